@@ -1,0 +1,66 @@
+"""The functions most programs need."""
+
+from typing import Any
+
+from andrey_core.config import build, name_of
+from andrey_core.errors import ConfigError
+from andrey_core.fitting import fit
+from andrey_core.knowledge import Knowledge
+from andrey_core.registry import builtin
+from andrey_core.result import Result
+
+DEFAULT_METHOD = builtin("likelihood")
+DEFAULT_PAIR_METHOD = builtin("pair_likelihood")
+
+
+def discover(
+    data: Any,
+    *,
+    method: Any = DEFAULT_METHOD,
+    knowledge: Knowledge | None = None,
+    seed: int = 0,
+    **parameters: Any,
+) -> Result:
+    """Finds the causal graph of a table. ``method`` is a spec, and ``parameters`` are its own."""
+    return fit(build("estimator", method, **parameters), data, knowledge, seed)
+
+
+def direction(
+    data: Any,
+    *,
+    method: Any = DEFAULT_PAIR_METHOD,
+    knowledge: Knowledge | None = None,
+    seed: int = 0,
+    **parameters: Any,
+) -> Result:
+    """Tells which of two columns causes the other; ``metadata["verdict"]`` says if it can."""
+    estimator = build("estimator", method, **parameters)
+    if not getattr(estimator, "pair", False):
+        raise ConfigError(f"{name_of(estimator)} finds graphs and gives no verdict. Use discover.")
+    return fit(estimator, data, knowledge, seed)
+
+
+def score_matching(data: Any, *, knowledge: Knowledge | None = None, **parameters: Any) -> Result:
+    """SCORE with CAM pruning. ``alpha=0.001`` is the level at which a cause is kept."""
+    return discover(data, method=builtin("score_matching"), knowledge=knowledge, **parameters)
+
+
+def loci(data: Any, *, knowledge: Knowledge | None = None, **parameters: Any) -> Result:
+    """LOCI on two columns, with ``alpha=None``, ``criterion="independence"``, ``missing=None``."""
+    return direction(data, method=builtin("loci"), knowledge=knowledge, **parameters)
+
+
+def stability(
+    data: Any,
+    *,
+    method: Any = DEFAULT_METHOD,
+    knowledge: Knowledge | None = None,
+    seed: int = 0,
+    **parameters: Any,
+) -> Result:
+    """Fits ``method``, and again on ``n_subsamples`` subsamples; see ``Result.frequencies``.
+
+    ``parameters`` are those of the ``stability`` estimator. The method's own go in its spec.
+    """
+    estimator = build("estimator", builtin("stability"), estimator=method, **parameters)
+    return fit(estimator, data, knowledge, seed)

@@ -1,0 +1,1 @@
+"""The ``andrey-kit`` command: it parses, calls the library and prints."""

@@ -1,0 +1,82 @@
+"""From a spec (a name, a table with ``use``, or an instance) to a component, and back."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import attrs
+
+from andrey_core import registry
+from andrey_core.errors import ConfigError, ConfigTypeError, UsageError, nearest
+from andrey_core.protocols import KINDS
+
+
+@contextmanager
+def under(key: str) -> Iterator[None]:
+    """Puts ``key`` at the front of the path of any usage error raised inside."""
+    try:
+        yield
+    except UsageError as error:
+        error.path = (key, *error.path)
+        raise
+
+
+def name_of(component: object) -> str:
+    provider = registry.provider_of(component)
+    return provider.name if provider else type(component).__name__
+
+
+def build(kind: str, spec: Any, /, **parameters: Any) -> Any:
+    """The component that ``spec`` describes, with ``parameters`` laid over the spec's own."""
+    registry.providers(kind)
+    if isinstance(spec, str):
+        spec = {"use": spec}
+    if isinstance(spec, Mapping):
+        if not isinstance(spec.get("use"), str):
+            raise ConfigError(f"A table that describes a {kind} needs its name.", ("use",))
+        provider = registry.find(kind, spec["use"])
+        parameters = {key: value for key, value in spec.items() if key != "use"} | parameters
+        component_class = provider.load()
+        check_keys(provider.name, component_class, parameters)
+        return component_class(**parameters)
+    if isinstance(spec, type) or not isinstance(spec, KINDS[kind]):
+        raise ConfigTypeError(
+            f"Give the {kind} as a name, a table with 'use', or an instance with the method "
+            f"{registry.method_names(KINDS[kind])}; got {spec!r}."
+        )
+    if not parameters:
+        return spec
+    check_keys(name_of(spec), type(spec), parameters, complete=False)
+    return attrs.evolve(spec, **parameters)  # type: ignore[misc]
+
+
+def check_keys(owner: str, cls: type, given: Mapping[str, Any], complete: bool = True) -> None:
+    """Refuses keys that are not fields of ``cls`` and, if ``complete``, missing ones."""
+    fields = attrs.fields_dict(cls) if attrs.has(cls) else {}
+    for key in given:
+        if key not in fields:
+            raise ConfigError(
+                f"{owner} has no parameter {key!r}.{nearest(key, fields)} "
+                f"It accepts: {', '.join(fields) or 'none'}.",
+                (str(key),),
+            )
+    for key, field in fields.items():
+        if complete and field.default is attrs.NOTHING and key not in given:
+            raise ConfigError(f"{owner} needs a value for {key!r}.", (key,))
+
+
+def _is_component(value: object) -> bool:
+    return any(isinstance(value, protocols) for protocols in KINDS.values())
+
+
+def spec_of(component: Any) -> dict[str, Any]:
+    """The spec, with every parameter filled in, that builds ``component`` again.
+
+    A class that no entry point names is recorded by its own name, which ``build`` refuses.
+    """
+    provider = registry.provider_of(component)
+    spec = {"use": provider.qualified_name if provider else type(component).__name__}
+    values = attrs.asdict(component, recurse=False) if attrs.has(type(component)) else {}
+    return spec | {
+        key: spec_of(value) if _is_component(value) else value for key, value in values.items()
+    }

@@ -1,0 +1,1 @@
+"""Tables, knowledge and results, to and from disk."""

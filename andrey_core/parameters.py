@@ -1,0 +1,95 @@
+"""Fields for components. Validation, ``describe`` and config files all read one declaration."""
+
+import math
+from collections.abc import Callable, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import attrs
+
+from andrey_core.config import build, name_of, under
+from andrey_core.errors import ConfigError, ConfigTypeError, nearest
+from andrey_core.registry import method_names
+
+
+def _field(default: Any, doc: str, accepts: str, convert: Callable[..., Any], **more: Any) -> Any:
+    converter = attrs.Converter(convert, takes_self=True, takes_field=True)
+    metadata = {"doc": doc, "accepts": accepts, **more}
+    return attrs.field(default=default, converter=converter, metadata=metadata)
+
+
+def _scalar(
+    default: Any,
+    doc: str,
+    accepts: str,
+    expected: type,
+    plain: type,
+    in_range: Callable[[Any], bool] = lambda _: True,
+    choices: Sequence[str] = (),
+) -> Any:
+    """A field that takes ``None`` only where that is its default."""
+    accepts += ", or None" if default is None else ""
+
+    def convert(value: Any, owner: object, field: attrs.Attribute) -> Any:
+        if value is None and default is None:
+            return None
+        right_type = isinstance(value, expected) and isinstance(value, bool) == (plain is bool)
+        if right_type and in_range(value):
+            return plain(value)
+        message = f"{name_of(owner)} accepts {accepts} for {field.name}; got {value!r}."
+        refusal = ConfigError if right_type else ConfigTypeError
+        raise refusal(message + nearest(value, choices), (field.name,))
+
+    return _field(default, doc, accepts, convert)
+
+
+def number(
+    default: float | None, doc: str, *, above: float = -math.inf, below: float = math.inf
+) -> Any:
+    """A finite number strictly between the bounds."""
+    bounds = [f" above {above:g}"] * (above > -math.inf) + [f" below {below:g}"] * (
+        below < math.inf
+    )
+    accepts = "a number" + " and".join(bounds)
+    return _scalar(default, doc, accepts, Real, float, lambda value: above < value < below)
+
+
+def level(default: float | None, doc: str) -> Any:
+    """A significance level or a share: strictly between 0 and 1."""
+    return number(default, doc, above=0, below=1)
+
+
+def integer(default: int | None, doc: str, *, least: int = 0, most: float = math.inf) -> Any:
+    span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
+    return _scalar(
+        default, doc, f"a whole number {span}", Integral, int, lambda value: least <= value <= most
+    )
+
+
+def choice(default: str | None, doc: str, *, among: Sequence[str]) -> Any:
+    accepts = "one of " + ", ".join(map(repr, among))
+    return _scalar(default, doc, accepts, str, str, lambda value: value in among, among)
+
+
+def flag(default: bool, doc: str) -> Any:
+    return _scalar(default, doc, "true or false", bool, bool)
+
+
+def text(default: str | None, doc: str) -> Any:
+    return _scalar(default, doc, "text", str, str)
+
+
+def part(kind: str, default: Any, doc: str, *, protocol: type | None = None) -> Any:
+    """A field that holds another component; ``protocol`` narrows what ``kind`` allows."""
+
+    def convert(spec: Any, owner: object, field: attrs.Attribute) -> Any:
+        with under(field.name):
+            component = build(kind, spec)
+            if protocol and not isinstance(component, protocol):
+                raise ConfigError(
+                    f"{name_of(owner)} needs a {kind} with the method {method_names((protocol,))}, "
+                    f"which {name_of(component)} lacks."
+                )
+        return component
+
+    return _field(default, doc, f"any {kind}", convert, kind=kind)

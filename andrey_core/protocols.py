@@ -1,0 +1,192 @@
+"""The contract of each kind of component, and the small values they hand back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+import attrs
+
+if TYPE_CHECKING:
+    import click
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    from andrey_core.graph import Edge
+    from andrey_core.knowledge import Constraints, Knowledge
+    from andrey_core.numerics import Floats, Ints
+    from andrey_core.result import Result
+    from andrey_core.table import Table
+
+# A component may state the version it was written for in a class attribute ``protocol_version``.
+PROTOCOL_VERSION = 1
+
+
+def as_indices(order: Iterable[int]) -> tuple[int, ...]:
+    return tuple(map(int, order))
+
+
+@attrs.frozen(kw_only=True)
+class IndependenceResult:
+    """``log_p_value`` stays finite where ``p_value`` underflows to 0."""
+
+    statistic: float
+    p_value: float
+    log_p_value: float
+
+
+@attrs.frozen(kw_only=True)
+class Ordering:
+    """Column indices, causes first, and plain values for the result's metadata."""
+
+    order: tuple[int, ...] = attrs.field(converter=as_indices)
+    metadata: dict[str, Any] = attrs.field(factory=dict)
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class LocationScaleFit:
+    """The effect's mean and standard deviation at each row, and the mean log-likelihood."""
+
+    mean: Floats
+    scale: Floats
+    log_likelihood: float
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class TermTests:
+    """For each cause, in the order asked: its p-value, and the share of variance it explains."""
+
+    p_values: Floats
+    strengths: Floats
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Curve:
+    """An effect along one cause, averaged over its other causes.
+
+    ``at`` holds values of the cause (codes, for a category). For a number effect, the three
+    columns of ``fitted`` are its 10%, 50% and 90% points; for a category, each level's probability.
+    """
+
+    at: Floats
+    fitted: Floats
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class FamilyFit:
+    """A column fitted on its causes, over the ``rows`` where none of them is empty.
+
+    ``explained`` is a share of variance (of deviance, for a category). ``residual`` is scaled, so
+    under a right model it is independent of the causes. ``curves`` is keyed by the cause's index.
+    """
+
+    rows: Ints
+    explained: float
+    residual: Floats
+    curves: Mapping[int, Curve]
+
+
+@runtime_checkable
+class Estimator(Protocol):
+    def fit(self, table: Table, knowledge: Constraints, seed: int) -> Result:
+        """Finds a graph. One that takes exactly two columns sets the class attribute ``pair``."""
+
+
+@runtime_checkable
+class Orderer(Protocol):
+    def order(self, table: Table, knowledge: Constraints, seed: int) -> Ordering:
+        """Puts every column in an order that keeps ``knowledge.precedes``."""
+
+
+@runtime_checkable
+class Pruner(Protocol):
+    def prune(
+        self, table: Table, order: Sequence[int], knowledge: Constraints, seed: int
+    ) -> Sequence[Edge]:
+        """Keeps edges that run forward in ``order``: all required ones, and only permitted ones."""
+
+
+@runtime_checkable
+class IndependenceTest(Protocol):
+    def test(self, x: Floats, y: Floats) -> IndependenceResult:
+        """Tests two columns of one length. A constant column raises ``ValueError``."""
+
+
+@runtime_checkable
+class LocationScaleRegressor(Protocol):
+    def fit_location_scale(self, cause: Floats, effect: Floats) -> LocationScaleFit:
+        """Fits the mean and the spread of an effect along one cause."""
+
+
+@runtime_checkable
+class TermRegressor(Protocol):
+    def test_terms(
+        self, values: Floats, families: Sequence[tuple[int, Sequence[int]]]
+    ) -> Sequence[TermTests]:
+        """Fits each (effect, causes) among the columns of ``values``; one call shares the work."""
+
+
+@runtime_checkable
+class FamilyRegressor(Protocol):
+    def fit_family(self, table: Table, effect: int, causes: Sequence[int]) -> FamilyFit:
+        """Fits a column of any type on any others."""
+
+
+@runtime_checkable
+class Instrument(Protocol):
+    def instrument(self, column: Floats) -> Floats:
+        """Makes a synthetic instrument, in which equal values of the column stay equal."""
+
+
+@runtime_checkable
+class KnowledgeSource(Protocol):
+    def read(self, path: Path) -> Knowledge:
+        """Reads knowledge from a file."""
+
+
+@runtime_checkable
+class Exporter(Protocol):
+    def export(self, result: Result) -> bytes:
+        """The content of a file whose extension is this exporter's name."""
+
+
+@runtime_checkable
+class Plotter(Protocol):
+    def plot(self, result: Result) -> Figure:
+        """Draws a result."""
+
+
+@runtime_checkable
+class Diagnostic(Protocol):
+    def diagnose(self, table: Table, result: Result) -> dict[str, Any]:
+        """Says, in plain values, how well a result describes its table."""
+
+
+@runtime_checkable
+class Example(Protocol):
+    def table(self, seed: int) -> pd.DataFrame:
+        """A table to try the methods on, made without a file."""
+
+
+@runtime_checkable
+class Command(Protocol):
+    def command(self) -> click.Command:
+        """A subcommand of ``andrey-kit``."""
+
+
+# Each kind is the entry-point group ``andrey_core.<kind>``; a component meets one of its protocols.
+KINDS: dict[str, tuple[type, ...]] = {
+    "estimator": (Estimator,),
+    "orderer": (Orderer,),
+    "pruner": (Pruner,),
+    "independence_test": (IndependenceTest,),
+    "regressor": (LocationScaleRegressor, TermRegressor, FamilyRegressor),
+    "instrument": (Instrument,),
+    "knowledge": (KnowledgeSource,),
+    "exporter": (Exporter,),
+    "plotter": (Plotter,),
+    "diagnostic": (Diagnostic,),
+    "example": (Example,),
+    "command": (Command,),
+}

@@ -1,0 +1,132 @@
+"""Finds components in installed metadata, and imports one only when it is asked for."""
+
+import re
+import sys
+from functools import cache
+
+import attrs
+import importlib_metadata
+
+from andrey_core.errors import ConfigError, PluginError, nearest
+from andrey_core.protocols import KINDS, PROTOCOL_VERSION
+
+DISTRIBUTION = "andrey-kit"
+GROUP_PREFIX = "andrey_core."
+
+
+@attrs.frozen(order=True)
+class Provider:
+    """One entry point."""
+
+    kind: str
+    name: str
+    distribution: str
+    version: str
+    target: str
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.distribution}:{self.name}"
+
+    def load(self) -> type:
+        subject = f"The {self.kind} {self.qualified_name!r}"
+        try:
+            loaded = importlib_metadata.EntryPoint(self.name, self.target, self.kind).load()
+        except (Exception, SystemExit) as error:
+            raise PluginError(
+                f"{subject} cannot be imported ({type(error).__name__}: {error}). "
+                f"Reinstall or remove {self.distribution}."
+            ) from error
+        version = getattr(loaded, "protocol_version", PROTOCOL_VERSION)
+        if version != PROTOCOL_VERSION:
+            raise PluginError(
+                f"{subject} is built for protocol version {version}, and this andrey-kit has "
+                f"version {PROTOCOL_VERSION}. Install releases of the two that agree."
+            )
+        protocols = KINDS[self.kind]
+        if not (isinstance(loaded, type) and attrs.has(loaded) and issubclass(loaded, protocols)):
+            raise PluginError(
+                f"{subject} is not an attrs class with the method {method_names(protocols)}. "
+                f"Report this to the authors of {self.distribution}."
+            )
+        return loaded
+
+
+@attrs.frozen
+class Scan:
+    """Every provider, and for each distribution whose metadata cannot be read, the reason."""
+
+    providers: tuple[Provider, ...]
+    unreadable: dict[str, str]
+
+
+def method_names(protocols: tuple[type, ...]) -> str:
+    return " or ".join(name for each in protocols for name in vars(each) if name[0] != "_")
+
+
+def builtin(name: str) -> str:
+    """The qualified name of a built-in component, which no installed plugin can shadow."""
+    return f"{DISTRIBUTION}:{name}"
+
+
+def _normalized(distribution: str) -> str:
+    return re.sub(r"[-_.]+", "-", distribution).lower()
+
+
+@cache
+def scan() -> Scan:
+    """Reads one distribution at a time, since one malformed file would fail a joint scan."""
+    found: dict[tuple[str, str, str], Provider] = {}
+    unreadable = {}
+    for distribution in importlib_metadata.distributions():
+        try:
+            for entry in distribution.entry_points:
+                if entry.group.startswith(GROUP_PREFIX):
+                    key = (entry.group.removeprefix(GROUP_PREFIX), entry.name)
+                    owner = _normalized(distribution.name)
+                    # An editable install is listed twice; the first on the path is imported.
+                    provider = Provider(*key, owner, distribution.version, entry.value)
+                    found.setdefault((*key, owner), provider)
+        except Exception as error:
+            place = getattr(distribution, "_path", distribution)
+            unreadable[str(place)] = f"{type(error).__name__}: {error}"
+    return Scan(tuple(sorted(found.values())), unreadable)
+
+
+def providers(kind: str) -> list[Provider]:
+    if kind not in KINDS:
+        raise ConfigError(
+            f"There is no kind {kind!r}.{nearest(kind, KINDS)} The kinds are {', '.join(KINDS)}."
+        )
+    return [provider for provider in scan().providers if provider.kind == kind]
+
+
+def find(kind: str, name: str) -> Provider:
+    """The one provider of ``name`` or ``distribution:name``."""
+    installed = providers(kind)
+    distribution, _, short_name = name.rpartition(":")
+    matches = [
+        provider
+        for provider in installed
+        if provider.name == short_name and _normalized(distribution) in ("", provider.distribution)
+    ]
+    if len(matches) > 1:
+        choices = " or ".join(repr(provider.qualified_name) for provider in matches)
+        raise ConfigError(f"Several packages provide the {kind} {name!r}. Write {choices}.")
+    if not matches:
+        names = sorted({each.qualified_name if distribution else each.name for each in installed})
+        raise ConfigError(
+            f"There is no {kind} named {name!r}.{nearest(name, names)} "
+            f"Installed: {', '.join(names) or 'none'}."
+        )
+    return matches[0]
+
+
+def provider_of(component: object) -> Provider | None:
+    """The entry point that names this component's class. Imports nothing new."""
+    for provider in scan().providers:
+        module, _, attribute = provider.target.partition(":")
+        namespace = getattr(sys.modules.get(module), "__dict__", {})
+        if namespace.get(attribute) is type(component):
+            return provider
+    return None

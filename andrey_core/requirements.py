@@ -1,0 +1,87 @@
+"""Checks that a method makes of a table before it starts, each with a message that helps."""
+
+import os
+import warnings
+
+import numpy as np
+
+from andrey_core.errors import DataError, DataTypeWarning
+from andrey_core.numerics import Floats
+from andrey_core.table import Table
+
+MOST_CATEGORY_CODES = 10
+_warned: set[str] = set()
+
+
+def require_numbers(table: Table, method: str, *, allow_empty: bool = False) -> Floats:
+    """The table's values, if every column is a number and (unless allowed) no cell is empty."""
+    for column, values in zip(table.columns, table.values.T, strict=True):
+        if column.kind != "number":
+            example = f", such as {column.levels[0]!r}" if column.levels else ""
+            raise DataError(
+                f"{method} needs numeric columns, but {column.label!r} is a {column.kind} column"
+                f"{example}. Drop it, or use the default method, which takes such tables."
+            )
+        if not allow_empty and (empty := np.flatnonzero(np.isnan(values))).size:
+            raise DataError(
+                f"{method} takes no empty cells (NaN), but the column {column.label!r} has "
+                f"{empty.size:,}, the first in data row {empty[0] + 1:,}. Drop those rows, or use "
+                "the default method, which takes empty cells."
+            )
+    return table.values
+
+
+def require_rows(rows: int, least: int, method: str) -> None:
+    if rows < least:
+        raise DataError(f"{method} needs at least {least:,} usable rows here; got {rows:,}.")
+
+
+def require_distinct_values(table: Table, least: int, method: str) -> None:
+    for label, values in zip(table.labels, table.values.T, strict=True):
+        # The first rows nearly always settle it, which spares a sort of the whole column.
+        if _count_distinct(values[:100]) < least and (count := _count_distinct(values)) < least:
+            problem = "is constant" if count <= 1 else f"has only {count} distinct values"
+            raise DataError(
+                f"The column {label!r} {problem}, and {method} needs at least {least} distinct "
+                "values. Drop it, or use the default method, which takes such tables."
+            )
+
+
+def require_pair(table: Table, method: str) -> None:
+    if table.shape[1] != 2:
+        raise DataError(
+            f"{method} takes exactly 2 columns; got {table.shape[1]}. Choose two, or use discover "
+            "with a method for graphs."
+        )
+
+
+def require_memory(size: float, job: str) -> None:
+    """Refuses a job of ``size`` bytes that this machine cannot hold, before it is allocated."""
+    if not hasattr(os, "sysconf"):
+        return
+    installed = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    if size > installed:
+        raise DataError(
+            f"{job} needs about {size / 2**30:,.1f} GiB of memory, and this machine has "
+            f"{installed / 2**30:,.1f} GiB. Use fewer rows or columns."
+        )
+
+
+def warn_of_category_codes(table: Table, method: str) -> None:
+    """Warns, once a process for each message, of number columns that may be codes."""
+    for label, values in zip(table.labels, table.values.T, strict=True):
+        if _count_distinct(values[:100]) > MOST_CATEGORY_CODES:
+            continue
+        distinct = np.unique(values[~np.isnan(values)])
+        message = (
+            f"The column {label!r} holds only {len(distinct)} distinct whole numbers and may be "
+            f"category codes; {method} reads them as numbers."
+        )
+        whole = len(distinct) <= MOST_CATEGORY_CODES and (distinct % 1 == 0).all()
+        if whole and message not in _warned:
+            _warned.add(message)
+            warnings.warn(message, DataTypeWarning, stacklevel=2)
+
+
+def _count_distinct(values: Floats) -> int:
+    return len(np.unique(values[~np.isnan(values)]))
