@@ -1,0 +1,108 @@
+"""A result in words, and users' text made safe to show."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from andrey_core.result import Result
+
+# Characters that move the cursor, reorder or hide text, or that UTF-8 or XML cannot hold.
+UNSHOWABLE = {"Cc", "Cf", "Cn", "Cs", "Zl", "Zp"}
+JOINERS = "\u200c\u200d"  # part of the spelling of Persian words and of emoji
+
+MEANINGS = {
+    "supported": "the data favour this direction",
+    "undecided": "the two are linked, but the other direction fits about as well",
+    "given": "the direction comes from the knowledge supplied",
+    "assumed": "the method chose this direction and does not check it",
+}
+
+
+def safe(text: object) -> str:
+    """One line that shows as itself: control characters are spelt out, as in ``\\x1b``."""
+    line = str(text)
+    if line.isprintable():
+        return line
+    return "".join(
+        ascii(character)[1:-1]
+        if unicodedata.category(character) in UNSHOWABLE and character not in JOINERS
+        else character
+        for character in line
+    )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def is_pair(result: Result) -> bool:
+    return "verdict" in result.metadata and len(result.structure.labels) == 2
+
+
+def headline(result: Result) -> str:
+    """For a pair, the answer; for a graph, its size and where it came from."""
+    from andrey_core.pairs import answer
+
+    if is_pair(result):
+        return safe(answer(result))
+    graph, metadata = result.structure, result.metadata
+    line = f"{counted(len(graph.edges), 'edge')} among {counted(len(graph.labels), 'column')}"
+    if "algorithm" in metadata and "rows" in metadata:
+        line += f", found by {safe(metadata['algorithm'])} in {counted(metadata['rows'], 'row')}"
+    return line + "."
+
+
+def edge_table(result: Result) -> list[list[str]]:
+    """A header, then a row of safe text for each edge, in causal order."""
+    labels, place = result.structure.labels, {each: at for at, each in enumerate(result.ordering)}
+    shares = result.arrow_shares()
+    header = ["cause", "", "effect", "strength", "orientation"]
+    rows = [header if shares is None else [*header, "frequency", "reversed"]]
+    for edge in sorted(result.structure.edges, key=lambda e: (place[e.cause], place[e.effect])):
+        ends = labels[edge.cause], labels[edge.effect]
+        link = "-?-" if edge.orientation == "undecided" else "-->"
+        row = [safe(ends[0]), link, safe(ends[1]), f"{edge.strength:.2f}", edge.orientation]
+        if shares is not None:
+            row += [f"{shares.get(way, 0):.0%}" for way in (ends, ends[::-1])]
+        rows.append(row)
+    return rows
+
+
+def notes(result: Result) -> list[str]:
+    """Safe sentences on what a list of edges does not show."""
+    metadata = result.metadata
+    lines = []
+    if any(edge.orientation == "undecided" for edge in result.structure.edges):
+        lines.append(f"-?- is undecided: {MEANINGS['undecided']}.")
+    lines += [
+        f"Set aside {each['column']!r}: {each['reason']}" for each in metadata.get("set_aside", ())
+    ]
+    if "stability" in metadata:
+        lines.append(metadata["stability"]["summary"])
+    diagnostics = metadata.get("diagnostics", {})
+    lines += [each["summary"] for each in diagnostics.get("columns", ())]
+    lines += [f"Warning: {warning}" for warning in diagnostics.get("warnings", ())]
+    return list(map(safe, lines))
+
+
+def describe(result: Result, most_edges: int | None = None) -> str:
+    """The whole result as plain text."""
+    parts = [[headline(result)]]
+    header, *rows = edge_table(result)
+    if rows and not is_pair(result):
+        shown = rows[:most_edges]
+        parts.append(_aligned([header, *shown]))
+        if len(shown) < len(rows):
+            parts[-1].append(f"... and {len(rows) - len(shown):,} more; see .edges")
+    parts.append(notes(result))
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    from rich.cells import cell_len, set_cell_size
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows]
