@@ -1,0 +1,66 @@
+import os
+
+import pytest
+
+from andrey_core import ConfigError
+from andrey_core.files.outputs import check_outputs, exporter_for, write_whole
+from andrey_core.files.results import JsonExporter
+
+
+@pytest.fixture
+def table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = tmp_path / "table.csv"
+    path.write_text("a,b\n1,2\n")
+    return path
+
+
+@pytest.mark.parametrize("alias", ["table.csv", "sub/../table.csv", "soft.csv", "hard.csv"])
+def test_an_input_is_not_overwritten_under_any_name(table, alias):
+    (table.parent / "sub").mkdir()
+    (table.parent / "soft.csv").symlink_to(table)
+    (table.parent / "hard.csv").hardlink_to(table)
+    with pytest.raises(ConfigError, match="never overwritten"):
+        write_whole(alias, b"lost", inputs=[table])
+    assert table.read_text() == "a,b\n1,2\n"
+
+
+@pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()])
+def test_a_failed_write_leaves_the_old_file_and_no_other(table, monkeypatch, failure):
+    def fail(_):
+        raise failure
+
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises((ConfigError, KeyboardInterrupt)):
+        write_whole(table, b"new")
+    assert table.read_text() == "a,b\n1,2\n"
+    assert list(table.parent.iterdir()) == [table]
+
+
+def test_a_private_file_stays_private_and_a_link_stays_a_link(table):
+    table.chmod(0o600)
+    link = table.with_name("link.csv")
+    link.symlink_to(table)
+    write_whole(link, b"new")
+    assert link.is_symlink()
+    assert (table.read_bytes(), table.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+@pytest.mark.parametrize(
+    ("paths", "cause"),
+    [
+        (["absent/graph.json"], "folder does not exist"),
+        (["."], "is a folder"),
+        (["a.json", "./a.json"], "twice"),
+        (["x" * 300 + ".json"], "too long"),
+    ],
+)
+def test_paths_that_cannot_be_written_are_refused(table, paths, cause):
+    with pytest.raises(ConfigError, match=cause):
+        check_outputs(paths)
+
+
+def test_the_extension_chooses_the_exporter():
+    assert exporter_for("graph.JSON") == JsonExporter()
+    with pytest.raises(ConfigError, match=r"must end in one of .*\.json"):
+        exporter_for("graph.docx")
