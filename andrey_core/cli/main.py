@@ -1,0 +1,98 @@
+"""Finds the subcommands, and turns whatever ends one into a message and an exit status."""
+
+import warnings
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+from andrey_core import registry
+from andrey_core.cli.messages import say
+from andrey_core.config import build
+from andrey_core.errors import ConfigError, DataError, PluginError, UsageError, nearest
+
+BAD_USAGE, BAD_DATA, INTERRUPTED = 2, 3, 130
+OWN_COMMANDS = {
+    "discover": "andrey_core.cli.fit:discover",
+    "direction": "andrey_core.cli.fit:direction",
+    "run": "andrey_core.cli.fit:run",
+    "list": "andrey_core.cli.catalogue:list_components",
+    "describe": "andrey_core.cli.catalogue:describe",
+    "check": "andrey_core.cli.check:check",
+    "doctor": "andrey_core.cli.doctor:doctor",
+}
+
+
+def _plugin_command(name: str) -> click.Command:
+    plugin = build("command", name)
+    try:
+        command = plugin.command()
+    except (Exception, SystemExit) as error:
+        raise PluginError(f"The command {name!r} fails to start ({error!r}).") from error
+    if not isinstance(command, click.Command):
+        raise PluginError(f"The command {name!r} is not a click command.")
+    return command
+
+
+def _unavailable(name: str, error: Exception) -> click.Command:
+    """Stands in for a broken command, so that the list of commands can still be shown."""
+
+    def refuse() -> None:
+        raise error
+
+    return click.Command(
+        name,
+        callback=refuse,
+        help="Unavailable; run it to see why.",
+        add_help_option=False,
+        context_settings={"ignore_unknown_options": True, "allow_extra_args": True},
+    )
+
+
+class Commands(click.Group):
+    """Imports a subcommand only when it is run or listed."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        plugins = [provider.name for provider in registry.providers("command")]
+        return list(dict.fromkeys([*OWN_COMMANDS, *plugins]))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in OWN_COMMANDS:
+            return resolve_name(OWN_COMMANDS[cmd_name])
+        if cmd_name.rpartition(":")[2] not in (names := self.list_commands(ctx)):
+            raise ConfigError(
+                f"There is no command {cmd_name!r}.{nearest(cmd_name, names)} "
+                f"The commands are {', '.join(names)}."
+            )
+        try:
+            return _plugin_command(cmd_name)
+        except UsageError as error:
+            return _unavailable(cmd_name, error)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """A closed pipe is left to click, which ends quietly."""
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+            try:
+                return super().invoke(ctx)
+            except UsageError as error:
+                message, status = f"Error: {error}", BAD_USAGE
+            except DataError as error:
+                message, status = f"Error: {error}", BAD_DATA
+            except MemoryError:
+                message, status = "Error: Out of memory. Use fewer rows or columns.", BAD_DATA
+            except KeyboardInterrupt:
+                message, status = "Interrupted.", INTERRUPTED
+        say(message)
+        ctx.exit(status)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name=registry.DISTRIBUTION, prog_name=registry.DISTRIBUTION)
+def main() -> None:
+    """Find out which columns of a table cause which.
+
+    \b
+    Try:  andrey-kit discover --example greenhouse
+    Then: andrey-kit discover table.csv --output report.html
+    """
