@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+DEFAULT_DIAGNOSTIC = builtin("residuals")
+DEFAULT_PLOTTER = builtin("layered")
 MOST_EDGES_ECHOED = 60
 
 
@@ -85,7 +87,7 @@ class Result:
         arrows = self.metadata["stability"]["frequencies"]
         return {(each["cause"], each["effect"]): each["frequency"] for each in arrows}
 
-    def diagnose(self, data: Any = None, *, diagnostic: Any = builtin("residuals")) -> Result:
+    def diagnose(self, data: Any = None, *, diagnostic: Any = DEFAULT_DIAGNOSTIC) -> Result:
         """This result with ``metadata["diagnostics"]``. A loaded result needs its ``data``."""
         table = self.table if data is None else Table.from_data(data)
         if table is None:
@@ -98,7 +100,7 @@ class Result:
         findings = build("diagnostic", diagnostic).diagnose(table, self)
         return attrs.evolve(self, metadata=self.metadata | {"diagnostics": findings}, table=table)
 
-    def plot(self, plotter: Any = builtin("layered")) -> Figure:
+    def plot(self, plotter: Any = DEFAULT_PLOTTER) -> Figure:
         """A Matplotlib figure of the graph; for a pair, of both fits and their residuals."""
         return build("plotter", plotter).plot(self)
 
