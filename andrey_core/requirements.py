@@ -7,6 +7,7 @@ import numpy as np
 
 from andrey_core.errors import DataError, DataTypeWarning
 from andrey_core.numerics import Floats
+from andrey_core.numerics.layout import standardize
 from andrey_core.table import Table
 
 MOST_CATEGORY_CODES = 10
@@ -45,6 +46,33 @@ def require_distinct_values(table: Table, least: int, method: str) -> None:
                 f"The column {label!r} {problem}, and {method} needs at least {least} distinct "
                 "values. Drop it, or use the default method, which takes such tables."
             )
+
+
+def require_continuous(table: Table, method: str) -> Floats:
+    """The table's values, if a smooth term of every column can be fitted beside all the others."""
+    values = require_numbers(table, method)
+    if table.shape[0] < 2 * table.shape[1]:
+        raise DataError(
+            f"{method} needs at least twice as many rows as columns; got {table.shape[0]:,} rows "
+            f"and {table.shape[1]:,} columns. Add rows, or choose fewer columns."
+        )
+    require_distinct_values(table, 3, method)
+    standard = standardize(values)
+    repeats = np.abs(standard.T @ standard) > (1 - 1e-12) * len(standard)
+    for first, second in np.argwhere(np.triu(repeats, 1)):
+        raise DataError(
+            f"The column {table.labels[second]!r} repeats {table.labels[first]!r} up to scale and "
+            f"shift, which {method} cannot take. Drop one, or use the default method."
+        )
+    warn_of_category_codes(table, method)
+    return values
+
+
+def require_at_most_columns(table: Table, most: int, method: str) -> None:
+    if table.shape[1] > most:
+        raise DataError(
+            f"{method} takes at most {most:,} columns; got {table.shape[1]:,}. Choose fewer."
+        )
 
 
 def require_pair(table: Table, method: str) -> None:
