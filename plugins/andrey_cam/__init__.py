@@ -1,0 +1,1 @@
+"""CAM's pruning (Bühlmann, Peters and Ernest 2014), and the additive model that it tests."""
