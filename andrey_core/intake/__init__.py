@@ -1,0 +1,147 @@
+"""Turns what the user hands over into a checked table. An array of numbers needs no pandas."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from andrey_core.errors import DataError
+from andrey_core.graph import Label
+from andrey_core.requirements import require_memory
+from andrey_core.table import Column, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_ROWS = 50_000_000
+MOST_COLUMNS = 10_000
+REAL_KINDS = "biuf"
+
+
+def to_table(data: Any) -> Table:
+    """An array or a DataFrame of 64-bit floats is used in place, without a copy."""
+    data = _rectangular(data)
+    check_size(*data.shape)
+    if 0 in data.shape:
+        raise DataError(f"The table is empty: it has no {'columns' if len(data) else 'data rows'}.")
+    if isinstance(data, np.ndarray) and data.dtype.kind in REAL_KINDS:
+        values = data.astype(float, copy=False)
+        filled = values.filled(np.nan) if hasattr(values, "filled") else values
+        table = Table(filled, tuple(map(Column, range(data.shape[1]))))
+    else:
+        table = _from_frame(_frame(data) if isinstance(data, np.ndarray) else data)
+    if (infinite := np.isinf(table.values)).any():
+        row, column = np.unravel_index(infinite.argmax(), infinite.shape)
+        raise DataError(
+            f"The column {table.labels[column]!r} holds infinity, first in data row {row + 1:,}. "
+            "Put a finite number there, or empty the cell."
+        )
+    return table
+
+
+def check_size(rows: int, columns: int) -> None:
+    for count, most, noun in (rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns"):
+        if count > most:
+            raise DataError(
+                f"The table has more {noun} than the limit of {most:,}. Keep fewer, and check that "
+                "each row is a sample and each column a variable."
+            )
+    require_memory(8 * rows * columns, f"A table of {rows:,} rows and {columns:,} columns")
+
+
+def labels_of(names: Iterable[Any]) -> list[Label]:
+    """Whole numbers stay; any other name becomes text. No two may read the same."""
+    labels = list(map(_label, names))
+    for name, count in Counter(map(str, labels)).items():
+        if count > 1:
+            places = ", ".join(str(at) for at, each in enumerate(labels, 1) if str(each) == name)
+            raise DataError(
+                f"The header repeats the name {name!r} (columns {places}). "
+                "Give each column its own name."
+            )
+    return labels
+
+
+def _label(name: Any) -> Label:
+    if isinstance(name, int | np.integer) and not isinstance(name, bool):
+        return int(name)
+    return " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
+
+
+def _rectangular(data: Any) -> Any:
+    """A 2-D array or a DataFrame."""
+    if "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame):
+        return data
+    if isinstance(data, str | PathLike):
+        raise DataError("The data must be a table, not a path. read_table(path) reads a file.")
+    if hasattr(data, "to_pandas"):
+        return _rectangular(data.to_pandas())
+    if isinstance(data, Mapping):
+        _require_one_length(data.items(), "column {!r}")
+        return _frame(dict(data))
+    if isinstance(data, Sequence) and data:
+        if all(isinstance(row, Mapping) or hasattr(row, "_fields") for row in data):
+            return _frame(list(data))
+        if _is_series(data[0]):
+            check_size(len(data), len(data[0]))
+            _require_one_length(enumerate(data, 1), "row {:,}")
+    try:
+        array = np.asanyarray(data)
+    except ValueError as error:
+        raise DataError("The data must be 2-D, with one value in each cell.") from error
+    if array.dtype.names and array.ndim == 1:
+        return _frame(array)
+    if array.ndim != 2:
+        raise DataError(
+            "The data must be 2-D, with a row for each sample and a column for each variable: a "
+            "DataFrame, an array or a mapping of columns. "
+            f"Got a {array.ndim}-D {type(data).__name__}."
+        )
+    return array
+
+
+def _is_series(value: object) -> bool:
+    single = isinstance(value, str | bytes) or getattr(value, "ndim", 1) != 1
+    return isinstance(value, Sized) and not single
+
+
+def _require_one_length(parts: Iterable[tuple[Any, Any]], place: str) -> None:
+    first = None
+    for name, part in parts:
+        if not _is_series(part):
+            raise DataError(f"The data must be 2-D, but {place.format(name)} is not a flat list.")
+        first = first or (name, len(part))
+        check_size(len(part), 1)
+        if len(part) != first[1]:
+            raise DataError(
+                f"The table is ragged: {place.format(name)} has {len(part):,} values, and "
+                f"{place.format(first[0])} has {first[1]:,}. Write None for an empty cell."
+            )
+
+
+def _frame(data: Any) -> pd.DataFrame:
+    import pandas as pd
+
+    try:
+        return pd.DataFrame(data)
+    except (TypeError, ValueError) as error:
+        raise DataError(f"The data do not make a table: {error}.") from error
+
+
+def _from_frame(frame: pd.DataFrame) -> Table:
+    labels = labels_of(frame.columns)
+    if all(dtype == np.float64 for dtype in frame.dtypes):
+        return Table(frame.to_numpy(), tuple(map(Column, labels)))
+    from andrey_core.intake.columns import encode
+
+    values = np.empty(frame.shape, order="F")
+    columns = []
+    for index, (_, series) in enumerate(frame.items()):
+        column, values[:, index] = encode(series, labels[index])
+        columns.append(column)
+    return Table(values, tuple(columns))
