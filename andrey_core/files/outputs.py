@@ -12,7 +12,7 @@ from uuid import uuid4
 from andrey_core import registry
 from andrey_core.config import build
 from andrey_core.errors import ConfigError
-from andrey_core.files import PathLike
+from andrey_core.files import PathLike, named_by_extension
 from andrey_core.files.inputs import sources
 
 if TYPE_CHECKING:
@@ -75,14 +75,10 @@ def write_whole(path: PathLike, content: bytes, inputs: Iterable[PathLike] = ())
 
 
 def exporter_for(path: PathLike) -> Exporter:
-    """The exporter named by the extension. A built-in one is never displaced by a plugin's."""
-    extension = Path(path).suffix.removeprefix(".").lower()
-    installed = registry.providers("exporter")
-    if extension not in (names := sorted({each.name for each in installed})):
-        endings = ", ".join(f".{name}" for name in names)
+    if (name := named_by_extension("exporter", path)) is None:
+        endings = ", ".join(sorted({f".{each.name}" for each in registry.providers("exporter")}))
         raise ConfigError(f"Cannot write {str(path)!r}: its name must end in one of {endings}.")
-    own = registry.builtin(extension)
-    return build("exporter", own if own in (p.qualified_name for p in installed) else extension)
+    return build("exporter", name)
 
 
 def save(result: Result, path: PathLike) -> None:

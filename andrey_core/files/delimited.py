@@ -1,0 +1,159 @@
+"""Text tables: finds the separator, checks every line, and lets pandas parse."""
+
+import csv
+import io
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import IO, Any
+
+import pandas as pd
+
+from andrey_core.errors import DataError
+from andrey_core.files.header import MOST_COLUMNS_JUDGED, MOST_ROWS_SEARCHED, Rows, find_header
+from andrey_core.files.inputs import ENCODING
+from andrey_core.intake import check_size
+from andrey_core.intake.spellings import MISSING, decimal_mark, is_number, tidy
+
+# In order of preference on a tie: a comma may also be a decimal mark.
+SEPARATORS = "\t;|,"
+MOST_LINE_LENGTH = 2**20
+ROWS_BETWEEN_SIZE_CHECKS = 1000
+
+
+def read_delimited(file: IO[bytes]) -> tuple[list[str] | None, pd.DataFrame, str | None]:
+    """The header, the rows below it, and the decimal mark if the file shows it."""
+    with io.TextIOWrapper(file, ENCODING) as text:
+        separator, head = _head(text)
+        names, start = find_header(head)
+        body = [row for row in head[start:] if any(row)]
+        if names and _has_row_names(names, body):
+            names = ["", *names]
+        width = _width(names or head[start], body)
+        check_size(len(body), width)
+        _check_lines(islice(_records(text, separator), start, None), width)
+        if not body:
+            return names, pd.DataFrame(columns=range(width)), None
+        decimal = decimal_mark(cell for row in body for cell in row[:MOST_COLUMNS_JUDGED])
+        decimal = decimal or ("." if separator == "," else None)
+        for _ in islice(_records(text, separator), head.index(body[0], start)):
+            pass
+        # Numbers with the other mark stay text, and are settled a column at a time.
+        mark = decimal or ("," if separator == ";" else ".")
+        return names, _parse(text, separator, width, "." if mark == separator else mark), decimal
+
+
+def read_cells(file: IO[bytes]) -> list[list[str]]:
+    """Every row of a small file, as text."""
+    with io.TextIOWrapper(file, ENCODING) as text:
+        return [list(map(tidy, row)) for _, row in _records(text, _head(text)[0])]
+
+
+def _lines(text: IO[str]) -> Iterator[str]:
+    text.seek(0)
+    while line := text.readline(MOST_LINE_LENGTH):
+        if len(line) == MOST_LINE_LENGTH:
+            raise DataError(f"A line is longer than the limit of {MOST_LINE_LENGTH:,} characters.")
+        yield line.rstrip(" \n") + "\n"
+
+
+def _reader(lines: Iterable[str], separator: str, strict: bool) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _records(text: IO[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row from the top, with the number of the line that it starts on."""
+    reader, line = _reader(_lines(text), separator, strict=True), 1
+    try:
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise DataError(
+            f"Line {line:,} cannot be split into cells ({error}). Check its quotation marks."
+        ) from error
+
+
+def _head(text: IO[str]) -> tuple[str, list[list[str]]]:
+    separator = _separator(list(islice(_lines(text), MOST_ROWS_SEARCHED)))
+    head = []
+    for _, row in islice(_records(text, separator), MOST_ROWS_SEARCHED):
+        check_size(1, len(row))
+        head.append(list(map(tidy, row)))
+    if head and re.match("sep=", "".join(head[0])):
+        head[0] = []
+    return separator, head
+
+
+def _separator(lines: list[str]) -> str:
+    """Of those that split most lines alike, the one that lays most numbers bare; else a space."""
+    count = sum(bool(line.strip()) for line in lines)
+    merits = {}
+    for separator in SEPARATORS:
+        try:
+            rows = [row for row in _reader(lines, separator, strict=False) if row]
+        except csv.Error:
+            continue
+        for width, alike in Counter(len(row) for row in rows if len(row) > 1).most_common(1):
+            sample = [row[:MOST_COLUMNS_JUDGED] for row in rows if len(row) == width][-20:]
+            numbers = sum(is_number(cell.strip()) for row in sample for cell in row) / len(sample)
+            merits[separator] = (2 * alike > len(rows), round(numbers), alike)
+    best = max(merits, key=merits.__getitem__, default=",")
+    spaced = 2 * sum(" " in line.strip() for line in lines) > count
+    return " " if spaced and not any(merits.get(best, (False,))[:2]) else best
+
+
+def _extent(row: Iterable[str]) -> int:
+    return max((at for at, cell in enumerate(row, 1) if cell), default=0)
+
+
+def _width(top: list[str], body: Rows) -> int:
+    """Empty cells at the end of every row do not count."""
+    return min(len(top), max(map(_extent, [top, *body])))
+
+
+def _has_row_names(names: list[str], body: Rows) -> bool:
+    """R writes a name at the start of each row, and no header for those names."""
+    firsts = [row[0] for row in body]
+    if len(set(firsts)) < max(len(body), 3) or {len(row) for row in body} != {len(names) + 1}:
+        return False
+    numbered = all(map(str.isdecimal, firsts)) and firsts == sorted(firsts, key=int)
+    return any(row[-1] for row in body) and (numbered or not any(map(is_number, firsts)))
+
+
+def _check_lines(records: Iterable[tuple[int, list[str]]], width: int) -> None:
+    """pandas would fill up a short row in silence, and learn the size only by allocating it."""
+    count = 0
+    for count, (line, row) in enumerate(records, 1):
+        ragged = len(row) != width and (len(row) < width or "".join(row[width:]).strip())
+        if ragged and "".join(row).strip():
+            raise DataError(
+                f"Line {line:,}, which starts with {row[0][:30]!r}, has {len(row):,} "
+                f"cell{'s' * (len(row) > 1)}, but the table has {width:,} columns. Give each row "
+                "one cell a column, quote cells that hold the separator, and remove any notes."
+            )
+        if count % ROWS_BETWEEN_SIZE_CHECKS == 0:
+            check_size(count, width)
+    check_size(count, width)
+
+
+def _parse(text: IO[str], separator: str, width: int, decimal: str) -> pd.DataFrame:
+    try:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            return pd.read_csv(
+                text,
+                sep=separator,
+                header=None,
+                names=range(width),
+                usecols=range(width),
+                index_col=False,
+                skipinitialspace=True,
+                decimal=decimal,
+                float_precision="round_trip",
+                keep_default_na=False,
+                na_values=list(MISSING),
+            )
+    except pd.errors.ParserError as error:
+        raise DataError(f"The text is not a table ({str(error).strip()}).") from error

@@ -1,0 +1,143 @@
+"""Reads a table as people save it, and gives the DataFrame that a clean file would."""
+
+import gzip
+import re
+import shutil
+import sys
+import warnings
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+
+from andrey_core.errors import ConfigError, DataError, DataWarning
+from andrey_core.files import PathLike
+from andrey_core.files.binary import read_excel, read_parquet
+from andrey_core.files.delimited import read_delimited
+from andrey_core.files.header import MOST_ROWS_SEARCHED
+from andrey_core.files.inputs import reading
+from andrey_core.intake import labels_of
+from andrey_core.intake.columns import Cells
+from andrey_core.intake.spellings import decimal_mark, missing_words, tidy
+
+GZIP, ZIP, PARQUET, OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
+SAVED_INDEX = re.compile(r"(Unnamed: 0(\.\d+)?)?")
+SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
+
+
+def read_table(path: PathLike, *, sheet: str | None = None) -> pd.DataFrame:
+    """Reads CSV, TSV or other delimited text (gzipped or not), Excel or Parquet.
+
+    The path ``"-"`` is standard input. ``sheet`` names an Excel sheet, where several hold a table.
+    """
+    with reading(path), opened(path) as file:
+        signature = _signature(file)
+        if sheet is not None and signature != ZIP:
+            raise ConfigError(f"Only an Excel file has sheets, and {str(path)!r} is not one.")
+        if signature == OLD_EXCEL:
+            raise DataError("This is an old or locked Excel file. Save it as .xlsx or CSV.")
+        if signature == PARQUET:
+            return read_parquet(file)
+        if signature == ZIP:
+            return _clean(*read_excel(file, sheet), None)
+        return _clean(*read_delimited(file))
+
+
+def _signature(file: IO[bytes]) -> bytes:
+    start = file.read(4)
+    file.seek(0)
+    return start
+
+
+@contextmanager
+def opened(path: PathLike) -> Iterator[IO[bytes]]:
+    """A file that can be read twice. pandas never sees the path, since it would fetch a URL."""
+    with ExitStack() as stack:
+        file: Any = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
+        if path == "-" or not file.seekable():
+            stream, file = file, stack.enter_context(TemporaryFile())
+            shutil.copyfileobj(stream, file)
+            file.seek(0)
+        try:
+            yield (
+                stack.enter_context(gzip.open(file)) if _signature(file).startswith(GZIP) else file
+            )
+        except (EOFError, zlib.error) as error:
+            raise DataError(f"The gzip file is damaged or cut short ({error}).") from error
+
+
+def _clean(names: list[str] | None, rows: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
+    texts = rows.select_dtypes(exclude=["number", "bool"])
+    sample = texts.head(MOST_ROWS_SEARCHED).to_numpy().flat
+    decimal = decimal or decimal_mark(cell for cell in sample if isinstance(cell, str))
+    frame = _typed(rows, texts.columns, decimal)
+    if (empty := frame.isna().all(axis=1)).any():
+        rows, frame = rows[~empty], frame[~empty]
+    if len(frame) > 2 and _ends_in_summary(frame):
+        warnings.warn(
+            "The last row sums up the others, and is left out.", DataWarning, stacklevel=3
+        )
+        frame = _typed(rows.iloc[:-1], texts.columns, decimal)
+    frame = _named(frame, names).reset_index(drop=True)
+    if frame.shape[1] == 1:
+        raise DataError(
+            f"There is only one column, {frame.columns[0]!r}. Separate the cells with commas, "
+            "semicolons, tabs, bars or spaces."
+        )
+    return frame
+
+
+def _typed(rows: pd.DataFrame, text_columns: pd.Index, decimal: str | None) -> pd.DataFrame:
+    frame = rows.copy(deep=False)
+    for name in text_columns:
+        cells, numbers = Cells(rows[name], name), None
+        # Stray words are refused only when the column is used, so that it can still be dropped.
+        with suppress(DataError):
+            numbers = cells.as_numbers(decimal)
+        frame[name] = _words(cells) if numbers is None else numbers
+    return frame
+
+
+def _words(cells: Cells) -> np.ndarray:
+    missing = missing_words(cells.texts)
+    values = [
+        None if text in missing else tidy(each) if isinstance(each, str) else each
+        for each, text in zip(cells.distinct, cells.texts, strict=True)
+    ]
+    return np.array([*values, None], object)[cells.codes]
+
+
+def _ends_in_summary(frame: pd.DataFrame) -> bool:
+    """By a label that stands nowhere else in its column, or by the sums themselves."""
+    for _, column in frame.select_dtypes(exclude=["number", "bool"]).items():
+        if SUMMARY.fullmatch(str(last := column.iloc[-1])) and (column == last).sum() == 1:
+            return True
+    numbers = frame.select_dtypes("number")
+    with np.errstate(all="ignore"):
+        stated = numbers.iloc[-1].astype(float)
+        agree = np.isclose(2 * stated, numbers.sum(), rtol=1e-4, atol=0)
+    several_terms = (numbers.ne(0) & numbers.notna()).sum() > 3
+    return 2 * (agree & several_terms).sum() > max(stated.count(), 2)
+
+
+def _named(frame: pd.DataFrame, names: list[str] | None) -> pd.DataFrame:
+    """Leaves out a saved index, which has no name, and columns with neither name nor values."""
+    if names is None:
+        warnings.warn(
+            "The first row holds numbers, so the table is taken to have no header, and its columns "
+            "are numbered from 0.",
+            DataWarning,
+            stacklevel=4,
+        )
+        frame = frame.dropna(axis=1, how="all")
+        return frame.set_axis(range(frame.shape[1]), axis=1)
+    first = next((at for at, name in enumerate(names) if not SAVED_INDEX.fullmatch(name)), 0)
+    kept = [at for at in range(first, frame.shape[1]) if names[at] or frame[at].notna().any()]
+    frame = frame if len(kept) == frame.shape[1] else frame[kept]
+    frame.columns = pd.Index(labels_of(names[at] or f"column {at + 1}" for at in kept))
+    return frame

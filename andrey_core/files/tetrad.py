@@ -1,0 +1,79 @@
+"""Tetrad's knowledge files."""
+
+import re
+from collections import defaultdict
+from itertools import permutations, product
+from pathlib import Path
+
+import attrs
+
+from andrey_core.errors import KnowledgeError, nearest
+from andrey_core.files.inputs import read_text
+from andrey_core.knowledge import Knowledge
+
+SECTIONS = ("addtemporal", "forbiddirect", "requiredirect")
+WORD = re.compile(r'"([^"]*)"|(\S+)')
+COMMENT = re.compile(r"(^|\s)//.*|^\s*#(\s.*|$)")
+TIER = re.compile(r"(\d{1,9})(\*?-?|-\*)")
+
+
+@attrs.frozen(kw_only=True)
+class TetradKnowledge:
+    """A Tetrad file: tiers (a starred one has no edges within), forbidden and required edges."""
+
+    def read(self, path: Path) -> Knowledge:
+        sections = _sections(read_text(path))
+        tiers: dict[int, list[str]] = defaultdict(list)
+        marks: dict[int, str] = defaultdict(str)
+        for line, (first, *names) in sections["addtemporal"]:
+            if not (tier := TIER.fullmatch(first)):
+                raise KnowledgeError(
+                    f"Line {line} starts with {first!r}, which is neither a tier's number, such as "
+                    f"2 or 2*, nor a section.{nearest(first, SECTIONS)}"
+                )
+            tiers[int(tier[1])] += names
+            marks[int(tier[1])] += tier[2]
+        forbidden = [_edge(*each) for each in sections["forbiddirect"]]
+        for number, names in tiers.items():
+            if "*" in marks[number]:
+                forbidden += permutations(names, 2)
+            if "-" in marks[number]:  # the tier may cause only the next one
+                beyond = [name for later in tiers if later > number + 1 for name in tiers[later]]
+                forbidden += product(names, beyond)
+        return Knowledge(
+            tiers=[tiers[number] for number in sorted(tiers)],
+            forbidden=forbidden,
+            required=[_edge(*each) for each in sections["requiredirect"]],
+        )
+
+
+def _sections(text: str) -> dict[str, list[tuple[int, list[str]]]]:
+    """For each section, its lines by number, split into words."""
+    sections: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
+    current = None
+    for number, line in enumerate(text.split("\n"), 1):
+        words = [quoted or bare for quoted, bare in WORD.findall(COMMENT.sub("", line))]
+        heading = " ".join(words).casefold()
+        if heading in SECTIONS:
+            current = sections[heading]
+        elif heading in ("", "/knowledge"):
+            continue
+        elif current is None:
+            raise KnowledgeError(
+                f"Line {number}, {line.strip()[:40]!r}, stands before any section of a Tetrad file "
+                f"({', '.join(SECTIONS)}). If this is TOML, end the file's name in .toml."
+            )
+        else:
+            current.append((number, words))
+    if not sections:
+        raise KnowledgeError(f"The file is empty: it has none of {', '.join(SECTIONS)}.")
+    return sections
+
+
+def _edge(line: int, words: list[str]) -> tuple[str, ...]:
+    if len(words) != 2:
+        raise KnowledgeError(
+            f"Line {line}, {' '.join(words)[:40]!r}, is neither a cause and an effect nor a "
+            f"section ({', '.join(SECTIONS)}). Put a name that has spaces in double quotes."
+        )
+    return tuple(words)
