@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import permutations
 from typing import TYPE_CHECKING
+
+from andrey_core.graph import Edge, Label
 
 if TYPE_CHECKING:
     from andrey_core.result import Result
@@ -42,6 +45,18 @@ def is_pair(result: Result) -> bool:
     return "verdict" in result.metadata and len(result.structure.labels) == 2
 
 
+def links(result: Result) -> tuple[Edge, ...]:
+    """The edges, and for an undecided pair, which has none, its link as it leans."""
+    if is_pair(result) and result.metadata["verdict"] == "undecided" and result.metadata["leaning"]:
+        return (Edge(result.ordering[0], result.ordering[1], 0.5, "undecided"),)
+    return result.structure.edges
+
+
+def set_aside(result: Result) -> dict[Label, str]:
+    """The reason for each column that took no part."""
+    return {each["column"]: each["reason"] for each in result.metadata.get("set_aside", ())}
+
+
 def headline(result: Result) -> str:
     """For a pair, the answer; for a graph, its size and where it came from."""
     from andrey_core.pairs import answer
@@ -77,10 +92,13 @@ def notes(result: Result) -> list[str]:
     lines = []
     if any(edge.orientation == "undecided" for edge in result.structure.edges):
         lines.append(f"-?- is undecided: {MEANINGS['undecided']}.")
-    lines += [
-        f"Set aside {each['column']!r}: {each['reason']}" for each in metadata.get("set_aside", ())
-    ]
-    if "stability" in metadata:
+    lines += [f"Set aside {label!r}: {reason}" for label, reason in set_aside(result).items()]
+    if (shares := result.arrow_shares()) is not None:
+        if is_pair(result):
+            lines += [
+                f"{cause!r} --> {effect!r}: frequency {shares.get((cause, effect), 0):.0%}."
+                for cause, effect in permutations(result.structure.labels)
+            ]
         lines.append(metadata["stability"]["summary"])
     diagnostics = metadata.get("diagnostics", {})
     lines += [each["summary"] for each in diagnostics.get("columns", ())]

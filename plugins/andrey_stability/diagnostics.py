@@ -1,0 +1,91 @@
+"""How well a graph describes its table, column by column and in plain words."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import attrs
+
+from andrey_core import display
+from andrey_core.cautions import cautions
+from andrey_core.errors import DataError
+from andrey_core.graph import Label
+from andrey_core.hooks import stage
+from andrey_core.numerics.sampling import sample_rows
+from andrey_core.numerics.threads import one_blas_thread
+from andrey_core.parameters import integer, level, part
+from andrey_core.protocols import FamilyRegressor, IndependenceTest
+from andrey_core.registry import builtin
+from andrey_core.result import Result
+from andrey_core.table import Table
+from andrey_stability.residuals import Residuals
+
+MOST_NAMED = 4
+
+
+@attrs.frozen(kw_only=True)
+class ResidualDiagnostic:
+    """Fits each column on its causes, and looks for patterns in what is left over."""
+
+    alpha: float = level(0.05, "The chance of any false alarm in a table whose graph is right.")
+    most_rows: int = integer(3_000, "A longer table is judged on a sample this size.", least=100)
+    regressor: FamilyRegressor = part(
+        "regressor", builtin("likelihood"), "Fits a column on its causes.", protocol=FamilyRegressor
+    )
+    test: IndependenceTest = part("independence_test", builtin("hsic_gamma"), "Tests residuals.")
+
+    def diagnose(self, table: Table, result: Result) -> dict[str, Any]:
+        labels, aside = table.labels, display.set_aside(result)
+        causes: dict[int, list[int]] = {
+            column: [] for column in result.ordering if labels[column] not in aside
+        }
+        for edge in display.links(result):
+            causes[edge.effect].append(edge.cause)
+        sample = table.take_rows(sample_rows(table.values, self.most_rows))
+        fits = {}
+        with one_blas_thread(), stage("diagnostics", 2 * len(causes)) as advance:
+            for column, its_causes in causes.items():
+                with suppress(DataError):  # too few whole rows, which the finding says
+                    fits[column] = self.regressor.fit_family(sample, column, its_causes)
+                advance()
+            residuals = Residuals(sample, fits, causes, self.test, self.alpha)
+            columns = []
+            for column, its_causes in causes.items():
+                fit = fits.get(column)
+                facts = {
+                    "column": labels[column],
+                    "causes": [labels[cause] for cause in its_causes],
+                    "explained": fit.explained if fit and its_causes else None,
+                    "checked": residuals.can_check(column),
+                    "depends_on_causes": [labels[at] for at in residuals.related_causes(column)],
+                    "depends_on_residuals": [labels[at] for at in residuals.related_to(column)],
+                }
+                columns.append(facts | _in_words(facts))
+                advance()
+        return {"rows": sample.shape[0], "columns": columns, "warnings": cautions(table)}
+
+
+def _in_words(facts: dict[str, Any]) -> dict[str, Any]:
+    doubts = [] if facts["checked"] else ["It has too few usable rows to be checked."]
+    if facts["depends_on_causes"]:
+        doubts.append(
+            f"What is left still depends on {_listed(facts['depends_on_causes'])}: the link may be "
+            "reversed, have another shape, or hide a common cause."
+        )
+    if facts["depends_on_residuals"]:
+        doubts.append(
+            f"It moves with {_listed(facts['depends_on_residuals'])} more than the graph explains: "
+            "a link may be missing, or a common cause hidden."
+        )
+    opening = f"{facts['column']!r} has no cause in the graph."
+    if facts["causes"]:
+        share = "" if facts["explained"] is None else f"{facts['explained']:.0%} "
+        opening = f"{facts['column']!r} is {share}explained by {_listed(facts['causes'])}."
+    return {"doubts": doubts, "summary": " ".join([opening, *(doubts or ["No pattern is left."])])}
+
+
+def _listed(labels: Sequence[Label]) -> str:
+    names = list(map(repr, labels))
+    if len(names) > MOST_NAMED:
+        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
