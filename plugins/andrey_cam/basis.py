@@ -1,7 +1,7 @@
 """Thin-plate regression splines of one column (Wood 2003), in time linear in the rows.
 
-A spline is a line plus Σⱼ vⱼ|x − uⱼ|³ over knots u. The regression spline keeps v in the span of the
-leading eigenvectors of E = |uᵢ − uⱼ|³, and its penalty is vᵀEv.
+A spline is a line plus Σⱼ vⱼ|x − uⱼ|³ over knots u. The regression spline keeps v in the span of
+the leading eigenvectors of E = |uᵢ − uⱼ|³, and its penalty is vᵀEv.
 """
 
 from typing import NamedTuple

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
-from andrey_core.numerics import Floats, Ints
+from andrey_core.numerics import Bools, Floats, Ints
 
 _START_FREEDOM = 0.4  # the share of its curved columns' degrees of freedom a term starts with
+_STRAIGHT = 0.02  # with fewer curved degrees of freedom, and losing them, a term becomes a line
 _REACH = 25
 _LONGEST_STEP = 5
 _MOST_STEPS = 100
@@ -32,6 +33,12 @@ class Problem(NamedTuple):
     @property
     def sizes(self) -> Ints:
         return np.diff(self.starts, append=len(self.penalties))
+
+    def straightened(self, terms: Bools) -> "Problem":
+        """Without the curved columns of those terms: the limit as their ρ grows."""
+        kept = np.flatnonzero((self.penalties == 0) | ~terms.repeat(self.sizes))
+        gram, starts = self.gram[kept][:, kept], np.searchsorted(kept, self.starts)
+        return Problem(gram, self.moments[kept], self.penalties[kept], starts, self.rows)
 
 
 class Fit:
@@ -106,7 +113,6 @@ def minimize(problem: Problem, start: Floats) -> Fit:
     lowest, highest = start - _REACH, start + _REACH
     for _ in range(_MOST_STEPS):
         gradient, hessian = fit.derivatives()
-        # A term that ends as a line drifts towards ρ = ∞, and would set the length of every step.
         blocked = np.where(gradient < 0, fit.rho >= highest, fit.rho <= lowest)
         steepness = np.abs(gradient) * problem.rows * ~blocked
         if steepness.max() < 1e-3:
@@ -114,11 +120,16 @@ def minimize(problem: Problem, start: Floats) -> Fit:
         moving = steepness > 1e-4
         step = np.zeros(len(start))
         step[moving] = _newton_step(gradient[moving], hessian[np.ix_(moving, moving)])
+        # A term that ends as a line creeps towards ρ = ∞ by one unit a step. Taking it there at
+        # once saves those steps, and makes the matrices of all later ones smaller.
+        curved = np.add.reduceat(1 - fit.shrinkage, fit.problem.starts) - 1
+        problem = fit.problem.straightened((curved < _STRAIGHT) & (step > 0.7) & (gradient < 0))
         for halvings in range(_MOST_HALVINGS):
             trial = Fit(problem, np.clip(fit.rho + step / 2**halvings, lowest, highest))
             if trial.score < fit.score:
                 fit = trial
                 break
+            problem = fit.problem
         else:
             break
     return fit
