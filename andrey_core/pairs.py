@@ -1,13 +1,59 @@
-"""How a method's finding about two columns, and the knowledge, become a result."""
+"""What methods for two columns share, up to how a finding and the knowledge become a result."""
 
+from collections.abc import Mapping
 from typing import Any
+
+import numpy as np
 
 from andrey_core.graph import Edge
 from andrey_core.knowledge import Constraints
+from andrey_core.numerics import Floats
+from andrey_core.numerics.layout import standardize
+from andrey_core.protocols import IndependenceResult
 from andrey_core.result import Result
 from andrey_core.table import Table
 
 ENDS = {"forward": (0, 1), "backward": (1, 0)}
+LEAST_ROWS = 20
+# A pair whose line leaves less than this share of the variance unexplained has no direction.
+COLLINEAR = 1e-10
+# Stands in for the test of a residual that does not vary.
+INDEPENDENT = IndependenceResult(statistic=0.0, p_value=1.0, log_p_value=0.0)
+
+
+def complete_rows(table: Table) -> Table:
+    empty = np.isnan(table.values).any(axis=1)
+    return table.take_rows(np.flatnonzero(~empty)) if empty.any() else table
+
+
+def arranged(values: Floats) -> Floats:
+    """Standardized, in an order of rows that does not depend on the order they came in."""
+    order = np.argsort(values[:, 0])
+    if (np.diff(values[order, 0]) == 0).any():
+        order = np.lexsort(values.T[::-1])
+    return standardize(values[order])
+
+
+def on_a_line(standard: Floats) -> bool:
+    return bool(1 - (standard[:, 0] @ standard[:, 1] / len(standard)) ** 2 < COLLINEAR)
+
+
+def lean(scores: Mapping[str, float], tolerance: float = 1e-9) -> tuple[str | None, float]:
+    """The way with the higher score, or None within ``tolerance`` of a tie, and the margin."""
+    margin = abs(scores["forward"] - scores["backward"])
+    return (max(scores, key=scores.__getitem__), margin) if margin > tolerance else (None, 0.0)
+
+
+def required_way(knowledge: Constraints) -> str | None:
+    return next((way for way, ends in ENDS.items() if knowledge.required[ends]), None)
+
+
+def arrow(table: Table, way: str) -> str:
+    return " -> ".join(repr(table.labels[end]) for end in ENDS[way])
+
+
+def p_value_text(p_value: float) -> str:
+    return f"p = {p_value:.2g}" if p_value > 1e-300 else "p < 1e-300"
 
 
 def pair_result(
@@ -17,20 +63,21 @@ def pair_result(
     verdict: str,
     leaning: str | None,
     margin: float,
-    strength: float,
+    strength: float | Mapping[str, float],
     evidence: str,
     orientation: str = "supported",
     metadata: dict[str, Any],
 ) -> Result:
     """``verdict``, ``leaning`` (None on a tie) and ``margin`` are what the data alone say.
 
-    ``margin`` is never negative, and ``evidence`` is a sentence. Knowledge overrides the verdict:
-    a required edge is drawn, and a dependent pair takes the only direction that is permitted.
+    ``margin`` is never negative, and ``evidence`` is a sentence. ``strength`` may be given for each
+    way. Knowledge overrides the verdict: a required edge is drawn, and a dependent pair takes the
+    only direction that is permitted.
     """
     open_ways = [way for way, ends in ENDS.items() if knowledge.permitted[ends]]
-    required = [way for way, ends in ENDS.items() if knowledge.required[ends]]
+    required = required_way(knowledge)
     if required or (len(open_ways) == 1 and verdict != "independent"):
-        given = (required or open_ways)[0]
+        given = required or open_ways[0]
         opposed = verdict == "directed" and leaning != given
         stance = ", though the data alone point the other way" if opposed else ""
         evidence = f"The knowledge fixes this direction{stance}. {evidence}"
@@ -39,7 +86,8 @@ def pair_result(
         evidence = f"The knowledge rules out an edge either way. {evidence}"
         verdict, leaning = "undecided", None
     ends = ENDS[leaning or "forward"]
-    edges = [Edge(*ends, strength, orientation)] if verdict == "directed" else []
+    share = strength[leaning or "forward"] if isinstance(strength, Mapping) else strength
+    edges = [Edge(*ends, share, orientation)] if verdict == "directed" else []
     ordering = ends[::-1] if knowledge.precedes[ends[::-1]] else ends
     finding = {"verdict": verdict, "leaning": leaning, "margin": margin, "evidence": evidence}
     return Result.of(table, edges, ordering, metadata | finding)

@@ -1,0 +1,73 @@
+"""B-splines of one column, stored so that each product with them is one batched multiplication."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey_core.numerics import Floats, Ints
+from andrey_core.numerics.layout import row_blocks
+
+BLOCK_ROWS = 16_384
+
+
+class Block(NamedTuple):
+    """Runs of equal length, each within one knot interval and so on the same few splines.
+
+    ``rows`` and ``real`` are [run, place], where ``real`` is 0 for the padding that fills a run,
+    ``splines`` is [run, spline] and ``basis`` is [run, spline, place].
+    """
+
+    rows: Ints
+    real: Floats
+    splines: Ints
+    basis: Floats
+
+    def evaluate(self, weights: Floats) -> Floats:
+        """From [function, spline] to [function, run, place]."""
+        return (weights[:, self.splines].swapaxes(0, 1) @ self.basis).swapaxes(0, 1)
+
+    def project(self, values: Floats, size: int) -> Floats:
+        """Φᵀ values."""
+        sums = self.basis @ (values * self.real)[..., None]
+        return np.bincount(self.splines.ravel(), sums.ravel(), size).astype(float)
+
+    def gram(self, values: Floats, size: int) -> Floats:
+        """Φᵀ diag(values) Φ."""
+        sums = (self.basis * (values * self.real)[:, None]) @ self.basis.swapaxes(1, 2)
+        places = self.splines[:, :, None] * size + self.splines[:, None]
+        return np.bincount(places.ravel(), sums.ravel(), size**2).astype(float).reshape(size, size)
+
+
+def spline_blocks(column: Floats, knots: int, degree: int) -> list[Block]:
+    """The ``knots + degree − 1`` splines on evenly spaced knots that span the column."""
+    position = (column - column.min()) / np.ptp(column) * (knots - 1)
+    interval = np.minimum(position.astype(np.int16), knots - 2)
+    order = np.argsort(interval, kind="stable")
+    counts = np.bincount(interval)
+    length = int(np.clip(len(column) // (4 * knots), 16, 1024))
+    runs = -(-counts // length)
+    run_interval = np.repeat(np.arange(len(counts)), runs)
+    places = np.arange(runs.sum() * length).reshape(-1, length)
+    places -= (length * (runs.cumsum() - runs))[run_interval, None]
+    real = places < counts[run_interval, None]
+    rows = order[(counts.cumsum() - counts)[run_interval, None] + places * real]
+    return [
+        Block(
+            rows[part],
+            real[part].astype(float),
+            run_interval[part, None] + np.arange(degree + 1),
+            _basis(position[rows[part]] - run_interval[part, None], degree),
+        )
+        for part in row_blocks(len(rows), BLOCK_ROWS // length)
+    ]
+
+
+def _basis(offset: Floats, degree: int) -> Floats:
+    """The Cox-de Boor recursion for unit knot spacing, at offsets from 0 to 1 in an interval."""
+    basis = np.zeros((len(offset), degree + 1, offset.shape[1]))
+    basis[:, 0] = 1
+    for order in range(1, degree + 1):
+        rising = basis[:, :order] * (offset[:, None] + np.arange(order)[::-1, None]) / order
+        basis[:, :order] -= rising
+        basis[:, 1 : order + 1] += rising
+    return basis
