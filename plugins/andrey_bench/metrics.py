@@ -22,6 +22,16 @@ class Scores:
     f1: float
     link_f1: float
 
+    def __str__(self) -> str:
+        return (
+            f"SHD        {self.shd} ({self.missing} missing, {self.extra} extra, "
+            f"{self.reversed} reversed)\n"
+            f"Precision  {self.precision:.2f}\n"
+            f"Recall     {self.recall:.2f}\n"
+            f"F1         {self.f1:.2f}\n"
+            f"Link F1    {self.link_f1:.2f}"
+        )
+
 
 def compare(found: Iterable[Sequence[Hashable]], true: Iterable[Sequence[Hashable]]) -> Scores:
     """Scores edges that each start (cause, effect), as those of ``oriented_edges()`` do."""

@@ -24,6 +24,14 @@ class Simulation(NamedTuple):
     table: pd.DataFrame
     edges: list[tuple[Hashable, Hashable]]
 
+    def with_empty_cells(self, share: float, seed: int) -> "Simulation":
+        """Empties each cell with probability ``share``."""
+        _check_range("empty", share, 0, 1)
+        if not share:
+            return self
+        draws = np.random.default_rng(seed).spawn(1)[0].random(self.table.shape)
+        return self._replace(table=self.table.mask(draws < share))
+
 
 def simulate(
     family: str = "mixed",
@@ -52,7 +60,6 @@ def simulate(
     _check_range("columns", columns, 2, MOST_COLUMNS)
     _check_range("edges", edges, 0, pairs)
     _check_range("text", text, 0, 1)
-    _check_range("empty", empty, 0, 1)
     require_memory(32.0 * rows * columns, f"A table of {rows:,} x {columns:,}")
 
     rng = np.random.default_rng(seed)
@@ -70,12 +77,8 @@ def simulate(
     names = [f"x{column + 1}" for column in range(columns)]
     table = pd.DataFrame({name: words.get(i, values[:, i]) for i, name in enumerate(names)})
     links = sorted(zip(causes, effects, strict=True))
-    return Simulation(blank(table, empty, rng), [(names[i], names[j]) for i, j in links])
-
-
-def blank(table: pd.DataFrame, share: float, rng: Generator) -> pd.DataFrame:
-    """Empties each cell with probability ``share``."""
-    return table.mask(rng.random(table.shape) < share) if share else table
+    made = Simulation(table, [(names[i], names[j]) for i, j in links])
+    return made.with_empty_cells(empty, seed)
 
 
 def _check_range(name: str, value: float, least: float, most: float) -> None:

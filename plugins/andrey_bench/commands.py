@@ -1,0 +1,112 @@
+"""``simulate`` and ``evaluate``. Their imports wait until they run, so that ``--help`` is quick."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import attrs
+import click
+
+from andrey_bench.edge_files import edges_to_csv, read_edges
+from andrey_bench.metrics import compare
+from andrey_core.errors import ConfigError
+from andrey_core.files.outputs import check_outputs, write_whole
+
+FILE = click.Path(path_type=Path)
+EXAMPLE = "greenhouse"
+
+
+@click.command("simulate")
+@click.argument("family", default="mixed")
+@click.option("--rows", type=int, default=1000, show_default=True, help="Number of rows.")
+@click.option("--columns", type=int, help="Number of columns.  [default: 10]")
+@click.option("--edges", type=int, help="Number of edges.  [default: one a column]")
+@click.option("--text", type=float, help="Share of columns that hold two or three words.")
+@click.option("--empty", type=float, default=0.0, help="Share of cells left empty.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Another seed, another table.")
+@click.option("-o", "--output", type=FILE, help="CSV file for the table.  [default: print it]")
+@click.option("--truth", type=FILE, help="CSV file for the true edges.")
+def simulate_command(
+    family: str, empty: float, seed: int, output: Path | None, truth: Path | None, **sizes: Any
+) -> None:
+    """Make a table with a known graph.
+
+    FAMILY is greenhouse (the example, whose graph is fixed), or says how effects follow their
+    causes in a random graph:
+
+    \b
+    linear           lines, with non-Gaussian noise
+    linear-gaussian  lines, with Gaussian noise: not every direction can be told
+    nearly-linear    slightly bent lines
+    smooth           a sum of curves
+    joint-smooth     one surface over all the causes
+    products         causes multiply each other
+    location-scale   causes move the mean and the spread
+    spread-only      half of the causes move only the spread
+    log-normal       skewed columns, whose noise multiplies
+    mixed            linear, smooth or location-scale, with any noise (default)
+    rounded          mixed, recorded to a few dozen values
+    """
+    from andrey_bench.example import Greenhouse
+    from andrey_bench.simulation import simulate
+
+    paths = [path for path in (output, truth) if path]
+    check_outputs(paths)
+    for path in paths:
+        if path.suffix.lower() != ".csv":
+            raise ConfigError(f"Cannot write {str(path)!r}: its name must end in .csv.")
+    given = {name: value for name, value in sizes.items() if value is not None}
+    if family != EXAMPLE:
+        made = simulate(family, seed=seed, **given)
+    elif given.keys() == {"rows"}:
+        made = Greenhouse(**given).simulation(seed)
+    else:
+        raise ConfigError(f"The {EXAMPLE} has fixed columns: drop --columns, --edges and --text.")
+
+    content = made.with_empty_cells(empty, seed).table.to_csv(index=False, lineterminator="\n")
+    if truth:
+        write_whole(truth, edges_to_csv(made.edges).encode())
+    if output:
+        write_whole(output, content.encode())
+    else:
+        click.echo(content, nl=False)
+
+
+@click.command("evaluate")
+@click.argument("result", type=FILE)
+@click.argument("truth", type=FILE)
+def evaluate_command(result: Path, truth: Path) -> None:
+    """Score a graph against the true one.
+
+    RESULT is a saved .json result, or a CSV file with the columns cause and effect. TRUTH is such a
+    CSV file. SHD counts missing, extra and reversed edges, each once. Precision, recall and F1 are
+    of arrows, and an undecided edge counts as it leans. Link F1 ignores direction.
+    """
+    if result.suffix.lower() == ".json":
+        from andrey_core.files.results import load
+
+        graph = load(result).structure
+        found = [(str(cause), str(effect)) for cause, effect, _ in graph.oriented_edges()]
+        true = read_edges(truth, set(map(str, graph.labels)), only_known=True)
+    else:
+        found = read_edges(result)
+        true = read_edges(truth, {name for edge in found for name in edge})
+    scores = compare(found, true)
+    click.echo(scores if sys.stdout.isatty() else json.dumps(attrs.asdict(scores), indent=2))
+
+
+@attrs.frozen(kw_only=True)
+class Simulate:
+    """Makes a table with a known graph."""
+
+    def command(self) -> click.Command:
+        return simulate_command
+
+
+@attrs.frozen(kw_only=True)
+class Evaluate:
+    """Scores a graph against the true one."""
+
+    def command(self) -> click.Command:
+        return evaluate_command
