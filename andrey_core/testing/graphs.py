@@ -1,0 +1,129 @@
+"""The contracts of estimators, orderers and pruners."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from andrey_core.graph import Edge, Graph
+from andrey_core.knowledge import Constraints, Knowledge
+from andrey_core.protocols import Ordering
+from andrey_core.result import Result
+from andrey_core.table import Table
+from andrey_core.testing import samples
+from andrey_core.testing.subject import Arguments, Subject, expect
+
+
+def fit_arguments(seed: int, pair: bool = False) -> Arguments:
+    table = samples.table(seed, pair=pair)
+    return table, Constraints.none(table.shape[1]), seed
+
+
+def prune_arguments(seed: int) -> Arguments:
+    table, knowledge, _ = fit_arguments(seed)
+    return table, list(samples.ORDER), knowledge, seed
+
+
+def valid_result(subject: Subject) -> None:
+    """It returns a Result over the table's columns; for a pair, with a verdict."""
+    table, *rest = subject.arguments(0)
+    result = subject(table, *rest)
+    expect(isinstance(result, Result), "It does not return a Result. Use Result.of.")
+    expect(result.structure.labels == table.labels, "Its result's labels are not the table's.")
+    _expect_edges(result.structure.edges, table)
+    if getattr(subject.component, "pair", False):
+        verdict = result.metadata.get("verdict")
+        expect(
+            verdict in ("directed", "undecided", "independent")
+            and {"leaning", "margin", "evidence"} <= result.metadata.keys()
+            and len(result.structure.edges) == (verdict == "directed"),
+            "Its verdict is missing or disagrees with its edges. Use pairs.pair_result.",
+        )
+
+
+def valid_order(subject: Subject) -> None:
+    """It returns an Ordering that lists each column once."""
+    table, *rest = subject.arguments(0)
+    found = subject(table, *rest)
+    expect(isinstance(found, Ordering), "It does not return an Ordering.")
+    _expect_permutation(found.order, table)
+
+
+def valid_edges(subject: Subject) -> None:
+    """It returns a sequence of edges, each once, with a strength from 0 to 1."""
+    table, *rest = subject.arguments(0)
+    _expect_edges(subject(table, *rest), table)
+
+
+def no_cycles(subject: Subject) -> None:
+    """Every edge runs forward in the order."""
+    _expect_honoured(subject, "With no knowledge", Knowledge())
+
+
+def knowledge_honoured(subject: Subject) -> None:
+    """Knowledge is kept exactly, also where the data are against it."""
+    labels = subject.arguments(0)[0].labels
+    cases = {
+        "the true edge reversed and required": Knowledge(required=[("b", "a")]),
+        "the true edge required": Knowledge(required=[("a", "b")]),
+        "a link forbidden both ways": Knowledge(forbidden=[("a", "b"), ("b", "a")]),
+        "the true edge forbidden": Knowledge(forbidden=[("a", "b")]),
+        "no pair allowed": Knowledge(allowed=[]),
+        "tiers against the data": Knowledge(tiers=[[each] for each in sorted(labels)[::-1]]),
+    }
+    if len(labels) > 2:
+        cases["a required edge that the data lack, and free columns between tiers"] = Knowledge(
+            required=[("c", "d")], tiers=[["d"], ["a"]], allowed=[("c", "d"), ("c", "b")]
+        )
+    for name, knowledge in cases.items():
+        _expect_honoured(subject, f"With {name}", knowledge)
+
+
+def _expect_honoured(subject: Subject, case: str, knowledge: Knowledge) -> None:
+    table = subject.arguments(0)[0]
+    for edges, order in _outcomes(subject, table, knowledge):
+        _expect_permutation(order, table)
+        constraints = knowledge.resolve(table.labels)
+        if edges is None:
+            adjacency = constraints.required.astype(int)
+        else:
+            adjacency = Graph(table.labels, edges).to_numpy()
+        if breach := constraints.breach(adjacency, order):
+            fault, cause, effect = breach
+            expect(False, f"{case}, it {fault} {table.labels[cause]} -> {table.labels[effect]}.")
+
+
+def _outcomes(
+    subject: Subject, table: Table, knowledge: Knowledge
+) -> Iterator[tuple[Sequence[Edge] | None, Sequence[int]]]:
+    """Edges (None from an orderer) and their order. A pruner gets a good and a bad order."""
+    constraints = knowledge.resolve(table.labels)
+    if subject.method == "order":
+        yield None, subject(table, constraints, 0).order
+    elif subject.method == "fit":
+        result = subject(table, constraints, 0)
+        yield result.structure.edges, result.ordering
+    else:
+        size = table.shape[1]
+        ancestors = np.linalg.matrix_power(constraints.precedes | np.eye(size, dtype=bool), size)
+        for wanted in (samples.ORDER, samples.ORDER[::-1]):
+            order = tuple(sorted(wanted, key=lambda column: ancestors[:, column].sum()))
+            yield subject(table, order, knowledge.resolve(table.labels), 0), order
+
+
+def _expect_permutation(order: Sequence[int], table: Table) -> None:
+    expect(
+        sorted(order) == list(range(table.shape[1])),
+        f"Its order {order} does not list each of {table.shape[1]} columns once.",
+    )
+
+
+def _expect_edges(edges: Sequence[Edge], table: Table) -> None:
+    expect(
+        isinstance(edges, Sequence) and all(isinstance(edge, Edge) for edge in edges),
+        "It does not give a list or tuple of Edge.",
+    )
+    ends = {(edge.cause, edge.effect) for edge in edges}
+    expect(len(ends) == len(edges), "It gives an edge twice.")
+    for edge in edges:
+        expect({edge.cause, edge.effect} <= set(range(table.shape[1])), f"{edge} has no column.")
+        expect(0 <= edge.strength <= 1, f"The strength of {edge} is not from 0 to 1.")

@@ -1,0 +1,81 @@
+"""The contracts of the components around a fit: those that read, show and write."""
+
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import attrs
+import click
+import pandas as pd
+from click.testing import CliRunner
+
+from andrey_core import display
+from andrey_core.errors import DataError
+from andrey_core.knowledge import Knowledge
+from andrey_core.table import Table
+from andrey_core.testing import samples
+from andrey_core.testing.subject import Arguments, Subject, expect, raises
+
+
+def diagnose_arguments(seed: int) -> Arguments:
+    return samples.table(seed), samples.result(seed)
+
+
+def valid_knowledge(subject: Subject) -> None:
+    """It reads the sample file as Knowledge."""
+    expect(isinstance(subject.on_sample(), Knowledge), "It does not return a Knowledge.")
+
+
+def nonsense_refused(subject: Subject) -> None:
+    """A file in no format raises DataError, rather than giving empty knowledge."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "nonsense")
+        path.write_text("}{ ]= this is no knowledge <\n", encoding="utf-8")
+        expect(raises((DataError,), subject, path), "It reads nonsense without complaint.")
+
+
+def exports_any_result(subject: Subject) -> None:
+    """It returns bytes for graphs and pairs, with and without edges or a table."""
+    _expect_of_every_result(subject, bytes)
+
+
+def plots_any_result(subject: Subject) -> None:
+    """It returns a Figure for graphs and pairs, with and without edges or a table."""
+    from matplotlib.figure import Figure
+
+    _expect_of_every_result(subject, Figure)
+
+
+def _expect_of_every_result(subject: Subject, wanted: type) -> None:
+    for name, result in samples.varied_results().items():
+        expect(isinstance(subject(result), wanted), f"It returns no {wanted.__name__} for {name}.")
+
+
+def valid_findings(subject: Subject) -> None:
+    """It returns a dict of plain values that a result can save and print."""
+    table, result = subject.arguments(0)
+    findings = subject(table, result)
+    expect(
+        isinstance(findings, dict) and not raises((TypeError,), json.dumps, findings),
+        "It does not return a dict of the types that JSON has.",
+    )
+    diagnosed = attrs.evolve(result, metadata={"diagnostics": findings})
+    expect(
+        not raises((KeyError, TypeError), display.notes, diagnosed),
+        "Its 'columns' is not a list of dicts that each have a 'summary'.",
+    )
+
+
+def valid_table(subject: Subject) -> None:
+    """It returns a DataFrame that the methods can read."""
+    frame = subject.on_sample()
+    expect(isinstance(frame, pd.DataFrame), "It does not return a DataFrame.")
+    expect(Table.from_data(frame).shape[1] > 1, "Its table has fewer than two columns.")
+
+
+def valid_command(subject: Subject) -> None:
+    """It returns a click command that can show its help."""
+    command = subject.on_sample()
+    expect(isinstance(command, click.Command), "It does not return a click.Command.")
+    expect(command.help, "Its command has no help text.")
+    expect(CliRunner().invoke(command, ["--help"]).exit_code == 0, "Its --help fails.")

@@ -1,0 +1,64 @@
+"""Small inputs that every method should be able to take."""
+
+import attrs
+import numpy as np
+
+from andrey_core.fitting import fit
+from andrey_core.graph import Edge
+from andrey_core.knowledge import Constraints
+from andrey_core.numerics import Floats
+from andrey_core.pairs import pair_result
+from andrey_core.result import Result
+from andrey_core.table import Column, Table
+
+# The true edges are a -> b -> c. Column d is apart, and the columns are not in causal order.
+LABELS = ("b", "a", "d", "c")
+ORDER = (1, 0, 3, 2)
+
+
+def table(seed: int = 0, *, pair: bool = False) -> Table:
+    """Each seed has its own number of rows."""
+    a, d, *noise = np.random.default_rng(seed).gumbel(size=(4, 200 + seed))
+    b = a + np.sin(2 * a) + 0.4 * noise[0]
+    c = 3 * np.tanh(b) + 0.4 * noise[1]
+    whole = Table(np.column_stack([b, a, d, c]), tuple(map(Column, LABELS)))
+    return whole.take_columns([0, 1]) if pair else whole
+
+
+def cause_and_effect(seed: int = 0) -> tuple[Floats, Floats]:
+    values = table(seed).values
+    return values[:, 1].copy(), values[:, 0].copy()
+
+
+@attrs.frozen(kw_only=True)
+class _Truth:
+    linked: bool
+
+    def fit(self, table: Table, knowledge: Constraints, seed: int) -> Result:
+        if table.shape[1] > 2:
+            edges = [Edge(1, 0, 0.9, "supported"), Edge(0, 3, 0.7, "undecided")]
+            return Result.of(table, edges if self.linked else [], ORDER, {})
+        return pair_result(
+            table,
+            knowledge,
+            verdict="directed" if self.linked else "independent",
+            leaning="backward" if self.linked else None,
+            margin=0.5,
+            strength=0.9,
+            evidence="This is a sample.",
+            metadata={},
+        )
+
+
+def result(seed: int = 0, *, pair: bool = False, linked: bool = True) -> Result:
+    return fit(_Truth(linked=linked), table(seed, pair=pair), None, seed)
+
+
+def varied_results() -> dict[str, Result]:
+    return {
+        "a graph": result(),
+        "a graph with no edges": result(linked=False),
+        "a pair": result(pair=True),
+        "an independent pair": result(pair=True, linked=False),
+        "a loaded result, which has no table": attrs.evolve(result(), table=None),
+    }

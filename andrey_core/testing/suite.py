@@ -1,0 +1,99 @@
+"""Which checks each kind of component gets."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from andrey_core.config import build, name_of
+from andrey_core.protocols import KINDS
+from andrey_core.registry import method_names
+from andrey_core.testing import general, graphs, outlets, samples, statistics
+from andrey_core.testing.subject import Arguments, ConformanceError, Subject
+
+Rule = Callable[[Subject], None]
+_SIGNIFICANCE = (statistics.false_positive_rate, statistics.power)
+_GRAPH = (graphs.no_cycles, graphs.knowledge_honoured)
+
+# By the protocol's method: its sample arguments, and the rules that are its own.
+_CONTRACTS: dict[str, tuple[Callable[..., Arguments], Sequence[Rule]]] = {
+    "fit": (graphs.fit_arguments, [graphs.valid_result, *_GRAPH]),
+    "order": (graphs.fit_arguments, [graphs.valid_order, graphs.knowledge_honoured]),
+    "prune": (graphs.prune_arguments, [graphs.valid_edges, *_GRAPH]),
+    "test": (
+        samples.cause_and_effect,
+        [statistics.valid_p_value, statistics.constant_refused, *_SIGNIFICANCE],
+    ),
+    "fit_location_scale": (samples.cause_and_effect, [statistics.valid_location_scale]),
+    "test_terms": (statistics.term_arguments, [statistics.valid_term_tests, *_SIGNIFICANCE]),
+    "fit_family": (statistics.family_arguments, [statistics.valid_family_fit]),
+    "instrument": (statistics.instrument_arguments, [statistics.ties_kept]),
+    "read": (lambda seed, sample: (Path(sample),), [outlets.valid_knowledge]),
+    "export": (lambda seed: (samples.result(seed),), [outlets.exports_any_result]),
+    "plot": (lambda seed: (samples.result(seed),), [outlets.plots_any_result]),
+    "diagnose": (outlets.diagnose_arguments, [outlets.valid_findings]),
+    "table": (lambda seed: (seed,), [outlets.valid_table]),
+    "command": (lambda seed: (), [outlets.valid_command]),
+}
+
+
+@attrs.frozen
+class Check:
+    """One promise of one component. Calling it raises ConformanceError if that is broken."""
+
+    rule: Rule
+    subject: Subject
+
+    def __str__(self) -> str:
+        return self.rule.__name__
+
+    @property
+    def promise(self) -> str:
+        return self.rule.__doc__ or ""
+
+    def __call__(self) -> None:
+        try:
+            self.rule(self.subject)
+        except ConformanceError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise ConformanceError(f"It raised {type(error).__name__}: {error}") from error
+
+    def fault(self) -> str | None:
+        """Runs the check, and returns what is wrong, if anything."""
+        try:
+            self()
+        except ConformanceError as error:
+            return str(error)
+        return None
+
+
+def checks(kind: str, spec: Any, *, sample: str | Path | None = None) -> list[Check]:
+    """The checks of a component, given by name, by a table with ``use``, or as an instance.
+
+    A knowledge source has a format of its own, so only with a ``sample`` file is it asked to read.
+    """
+    component = build(kind, spec)
+    found: list[Check] = []
+    for protocol in (each for each in KINDS[kind] if isinstance(component, each)):
+        method = method_names((protocol,))
+        arguments, own = _CONTRACTS[method]
+        rules = [*own, *general.OF_A_CALL]
+        if method == "read":
+            arguments = partial(arguments, sample=sample)
+            rules = [outlets.nonsense_refused, *(rules if sample else ())]
+        elif method == "fit":
+            arguments = partial(arguments, pair=getattr(component, "pair", False))
+        subject = Subject(component, method, arguments)
+        found += [Check(rule, subject) for rule in rules]
+    return [*(Check(rule, subject) for rule in general.OF_THE_CLASS), *found]
+
+
+def assert_conforms(kind: str, spec: Any, *, sample: str | Path | None = None) -> None:
+    """Runs every check, and raises one ConformanceError that lists all the faults."""
+    found = checks(kind, spec, sample=sample)
+    if faults := [f"{check}: {fault}" for check in found if (fault := check.fault())]:
+        name = name_of(found[0].subject.component)
+        raise ConformanceError("\n".join([f"The {kind} {name} breaks its contract.", *faults]))
