@@ -61,7 +61,7 @@ class Knowledge:
     def resolve(self, labels: Sequence[Label]) -> Constraints:
         """Turns names into indices, or spells out what contradicts what."""
         size = len(labels)
-        index_of = _ColumnFinder(labels)
+        index_of = ColumnFinder(labels)
 
         def matrix(key: str) -> Bools:
             marked = np.zeros((size, size), bool)
@@ -100,7 +100,7 @@ class Knowledge:
         return Constraints(required, ~np.any(list(bans.values()), axis=0), precedes)
 
 
-class _ColumnFinder:
+class ColumnFinder:
     def __init__(self, labels: Sequence[Label]) -> None:
         self.labels = labels
         self.exact = {label: index for index, label in enumerate(labels)}
