@@ -18,6 +18,10 @@ PARTS = {"labels": list, "edges": list, "ordering": list, "metadata": dict, "con
 
 def to_json(result: Result) -> str:
     """ASCII only, so no name can drive a terminal and no pipe's encoding can garble one."""
+    return json.dumps(to_document(result), indent=2) + "\n"
+
+
+def to_document(result: Result) -> dict[str, Any]:
     labels = result.structure.labels
     edges = [
         attrs.asdict(edge) | {"cause": labels[edge.cause], "effect": labels[edge.effect]}
@@ -31,7 +35,7 @@ def to_json(result: Result) -> str:
         "metadata": result.metadata,
         "config": result.config,
     }
-    return json.dumps(plain(document), indent=2) + "\n"
+    return plain(document)
 
 
 def load(path: PathLike) -> Result:

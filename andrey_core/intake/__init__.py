@@ -25,7 +25,7 @@ REAL_KINDS = "biuf"
 
 def to_table(data: Any) -> Table:
     """An array or a DataFrame of 64-bit floats is used in place, without a copy."""
-    data = _rectangular(data)
+    data = rectangular(data)
     check_size(*data.shape)
     if 0 in data.shape:
         raise DataError(f"The table is empty: it has no {'columns' if len(data) else 'data rows'}.")
@@ -73,14 +73,14 @@ def _label(name: Any) -> Label:
     return " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
 
 
-def _rectangular(data: Any) -> Any:
+def rectangular(data: Any) -> Any:
     """A 2-D array or a DataFrame."""
     if "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame):
         return data
     if isinstance(data, str | PathLike):
         raise DataError("The data must be a table, not a path. read_table(path) reads a file.")
     if hasattr(data, "to_pandas"):
-        return _rectangular(data.to_pandas())
+        return rectangular(data.to_pandas())
     if isinstance(data, Mapping):
         _require_one_length(data.items(), "column {!r}")
         return _frame(dict(data))

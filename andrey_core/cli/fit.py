@@ -1,0 +1,98 @@
+"""``discover``, ``direction`` and ``run``. Each states a pipeline, runs it and prints the result.
+
+The library is imported inside the functions, so that ``--help`` loads no NumPy.
+"""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from andrey_core.cli.options import example_option, fit_options
+from andrey_core.config import name_of
+from andrey_core.errors import ConfigError, UsageError
+
+SET_A_PARAMETER = "Set a parameter of the method, as in pruner.alpha=0.01. Repeatable."
+
+
+@click.command()
+@click.argument("file", required=False)
+@example_option
+@fit_options("The estimator; likelihood unless given. See `list estimator`.", SET_A_PARAMETER)
+def discover(file: str | None, style: str, **options: Any) -> None:
+    """Find the causal graph of a table.
+
+    FILE is CSV, TSV or other delimited text (gzipped or not), Excel or Parquet, with a row for
+    each sample. - is standard input.
+    """
+    _show(lambda: _fit(file, options, pair=False), style)
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.argument("names", nargs=-1, metavar="[X Y]")
+@example_option
+@fit_options("The estimator; pair_likelihood unless given. See `list estimator`.", SET_A_PARAMETER)
+def direction(file: str | None, names: tuple[str, ...], style: str, **options: Any) -> None:
+    """Tell which of two columns causes the other.
+
+    X and Y name the columns, unless FILE has only two. - is standard input.
+    """
+    if options["example"] and file:
+        file, names = None, (file, *names)
+    if len(names) not in (0, 2) or (names and options["columns"]):
+        raise click.UsageError("Name two columns, once: andrey-kit direction FILE X Y")
+    options["columns"] = names or options["columns"]
+    _show(lambda: _fit(file, options, pair=True), style)
+
+
+@click.command()
+@click.argument("file")
+@fit_options(
+    "Replace the pipeline's estimator.",
+    "Replace a key of the pipeline, as in estimator.pruner.alpha=0.01. Repeatable.",
+)
+def run(file: str, settings: dict[str, Any], style: str, **options: Any) -> None:
+    """Run a pipeline, or repeat a saved result.
+
+    FILE is a pipeline in TOML, or a result saved as .json. Options replace what it says.
+    """
+    from andrey_core import pipeline
+
+    _show(lambda: pipeline.run(file, **_given(options) | settings), style)
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in options.items() if value not in (None, ())}
+
+
+def _fit(file: str | None, options: dict[str, Any], pair: bool) -> Any:
+    if file is None and options["example"] is None and not sys.stdin.isatty():
+        file = "-"
+    if (file is None) == (options["example"] is None):
+        raise click.UsageError("Give either a FILE, or --example greenhouse.")
+    from andrey_core.api import DEFAULT_METHOD, DEFAULT_PAIR_METHOD
+    from andrey_core.pipeline import Pipeline, execute
+
+    settings = {f"estimator.{key}": value for key, value in options.pop("settings").items()}
+    document = {"data": file, "estimator": DEFAULT_PAIR_METHOD if pair else DEFAULT_METHOD}
+    try:
+        pipeline = Pipeline.of(document | _given(options), settings)
+        if pair and not getattr(pipeline.estimator, "pair", False):
+            method = name_of(pipeline.estimator)
+            raise ConfigError(f"{method} finds graphs and gives no verdict. Use discover.")
+        return execute(pipeline)
+    except UsageError as error:
+        # The user wrote options, and never saw the pipeline's keys.
+        error.path = error.path[1:]
+        raise
+
+
+def _show(work: Callable[[], Any], style: str) -> None:
+    from andrey_core.cli.printing import print_outcome
+    from andrey_core.cli.progress import progress_bar
+
+    with progress_bar():
+        outcome = work()
+    print_outcome(outcome, style)

@@ -1,0 +1,54 @@
+"""Prints a result or a comparison."""
+
+import click
+import pandas as pd
+from rich.console import Console
+
+from andrey_core import display
+from andrey_core.cli import terminal
+from andrey_core.files.results import to_json
+from andrey_core.pipeline import Comparison
+from andrey_core.result import Result
+
+UNDECIDED_STYLE = "yellow italic"
+
+
+def print_outcome(outcome: Result | Comparison, style: str) -> None:
+    if style == "json":
+        click.echo(to_json(outcome) if isinstance(outcome, Result) else outcome.to_json(), nl=False)
+    elif isinstance(outcome, Result):
+        _print_result(outcome, terminal.console())
+    else:
+        _print_comparison(outcome, terminal.console())
+
+
+def _print_result(result: Result, console: Console) -> None:
+    console.print(display.headline(result), style="" if display.is_pair(result) else "bold")
+    header, *rows = display.edge_table(result)
+    if rows and not display.is_pair(result):
+        grid = terminal.table(header, rows)
+        for line, row in zip(grid.rows, rows, strict=True):
+            if row[header.index("orientation")] == "undecided":
+                line.style = UNDECIDED_STYLE
+        console.print("", grid)
+    if notes := display.notes(result):
+        console.print("", *notes, sep="\n")
+    if "scores" in result.metadata:
+        _print_frame("Against the true graph", pd.DataFrame([result.metadata["scores"]]), console)
+
+
+def _print_comparison(comparison: Comparison, console: Console) -> None:
+    for name, result in comparison.results.items():
+        console.print(f"{name}: {display.headline(result)}", style="bold")
+        for note in display.notes(result):
+            if not note.startswith("-?-"):  # a sign that the agreement table does not use
+                console.print(f"  {note}")
+    _print_frame("Where they agree", comparison.agreement, console)
+    if (scores := comparison.scores) is not None:
+        _print_frame("Against the true graph", scores, console)
+
+
+def _print_frame(title: str, frame: pd.DataFrame, console: Console) -> None:
+    console.print(f"\n{title}", style="bold")
+    rows = frame.map(lambda cell: f"{cell:.2f}" if isinstance(cell, float) else cell).to_numpy()
+    console.print(terminal.table(list(frame.columns), rows))

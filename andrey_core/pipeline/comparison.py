@@ -1,0 +1,94 @@
+"""Where several estimators agree."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from typing import Any
+
+import attrs
+import pandas as pd
+
+from andrey_core.display import safe
+from andrey_core.files.results import to_document
+from andrey_core.graph import Label
+from andrey_core.result import Result
+
+Arrow = tuple[Label, Label]
+OWN_COLUMNS = ("cause", "effect", "agree", "truth")
+
+
+@attrs.frozen
+class Comparison:
+    """The result of each estimator by name, on one table, and the true arrows if known."""
+
+    results: dict[str, Result]
+    truth: list[Arrow] | None = None
+
+    @property
+    def agreement(self) -> pd.DataFrame:
+        """A row for each link that is found or true, pointing as most estimators have it.
+
+        Each estimator, and the truth, says ``yes``, ``reversed``, ``undecided`` or ``no``.
+        ``agree`` counts the estimators that say yes.
+        """
+        found = {name: _arrows(result) for name, result in self.results.items()}
+        true = dict.fromkeys(self.truth or (), True)
+        votes: Counter[Arrow] = Counter(dict.fromkeys(true, 0))
+        for arrows in found.values():
+            votes.update(arrows)
+        links: dict[frozenset[Label], Arrow] = {}
+        for arrow in sorted(votes, key=lambda each: (-votes[each], each not in true, str(each))):
+            links.setdefault(frozenset(arrow), arrow)
+        rows = [
+            [
+                *arrow,
+                *(_view(arrow, each) for each in found.values()),
+                votes[arrow],
+                _view(arrow, true),
+            ]
+            for arrow in links.values()
+        ]
+        table = pd.DataFrame(rows, columns=["cause", "effect", *found, "agree", "truth"])
+        return table.drop(columns="truth") if self.truth is None else table
+
+    @property
+    def scores(self) -> pd.DataFrame | None:
+        """A row for each estimator, if there is a true graph."""
+        if self.truth is None:
+            return None
+        rows = [
+            {"estimator": name} | each.metadata["scores"] for name, each in self.results.items()
+        ]
+        return pd.DataFrame(rows)
+
+    def to_json(self) -> str:
+        scores = self.scores
+        document: dict[str, Any] = {
+            "agreement": self.agreement.to_dict("records"),
+            "scores": None if scores is None else scores.to_dict("records"),
+            "results": {name: to_document(result) for name, result in self.results.items()},
+        }
+        return json.dumps(document, indent=2) + "\n"
+
+    def __str__(self) -> str:
+        tables = [
+            table.round(2).map(safe) for table in (self.agreement, self.scores) if table is not None
+        ]
+        return "\n\n".join(table.to_string(index=False) for table in tables)
+
+
+def _arrows(result: Result) -> dict[Arrow, bool]:
+    """Each arrow, and whether its direction is decided."""
+    labels = result.structure.labels
+    return {
+        (labels[edge.cause], labels[edge.effect]): edge.orientation != "undecided"
+        for edge in result.structure.edges
+    }
+
+
+def _view(arrow: Arrow, arrows: dict[Arrow, bool]) -> str:
+    for way, word in (arrow, "yes"), ((arrow[1], arrow[0]), "reversed"):
+        if way in arrows:
+            return word if arrows[way] else "undecided"
+    return "no"

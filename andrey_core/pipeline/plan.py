@@ -1,0 +1,196 @@
+"""The keys of a pipeline, each checked as it is set."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from andrey_core.api import DEFAULT_METHOD
+from andrey_core.config import build, check_keys, name_of, under
+from andrey_core.errors import ConfigError, ConfigTypeError, DataError, KnowledgeError
+from andrey_core.files import PathLike
+from andrey_core.files.inputs import read_toml, reading
+from andrey_core.files.knowledge import knowledge_from, read_knowledge
+from andrey_core.graph import Label
+from andrey_core.knowledge import Knowledge
+from andrey_core.parameters import flag, integer, text
+from andrey_core.pipeline.comparison import OWN_COLUMNS
+from andrey_core.pipeline.overrides import overridden
+from andrey_core.protocols import Estimator, Example
+from andrey_core.registry import builtin
+
+
+def _key(check: Callable[[Any], Any], default: Any = None) -> Any:
+    def convert(value: Any, field: attrs.Attribute) -> Any:
+        with under(field.name):
+            return default if value is None else check(value)
+
+    return attrs.field(default=None, converter=attrs.Converter(convert, takes_field=True))
+
+
+def _path(value: Any) -> str:
+    if not isinstance(value, str | os.PathLike) or not value or "\0" in str(value):
+        raise ConfigTypeError(f"Give a path as text; got {value!r}.")
+    return os.fspath(value)
+
+
+def _data(value: Any) -> Any:
+    is_table = hasattr(value, "shape") or isinstance(value, Mapping)
+    return value if is_table else _path(value)
+
+
+def _list_of(check: Callable[[Any], Any]) -> Callable[[Any], tuple[Any, ...]]:
+    """A single item may stand without its brackets."""
+    return lambda items: tuple(map(check, items if isinstance(items, list | tuple) else [items]))
+
+
+def _column(value: Any) -> Label:
+    if type(value) not in (str, int):
+        raise ConfigTypeError(f"Give each column by name or index; got {value!r}.")
+    return value
+
+
+@attrs.frozen
+class Known:
+    """Knowledge, and the file that it came from."""
+
+    statements: Knowledge | None = None
+    path: str | None = None
+
+
+def _knowledge(value: Any) -> Known:
+    if isinstance(value, Knowledge):
+        return Known(value)
+    if isinstance(value, Mapping) and "path" not in value:
+        try:
+            return Known(knowledge_from(value))
+        except KnowledgeError as error:
+            raise ConfigError(str(error)) from error
+    source = dict(value) if isinstance(value, Mapping) else {"path": value}
+    path = _path(source.pop("path"))
+    return Known(read_knowledge(path, source=source or None), path)
+
+
+def _estimator(spec: Any) -> Estimator:
+    if isinstance(spec, list):
+        raise ConfigTypeError("This key takes one estimator. List several under 'estimators'.")
+    return build("estimator", spec)
+
+
+def _estimators(specs: Any) -> dict[str, Estimator]:
+    """A table gives each its own name; in a list, they are named after their methods."""
+    if not isinstance(specs, Mapping | list | tuple) or len(specs) < 2:
+        raise ConfigError("Give a list or a table of at least two. One goes under 'estimator'.")
+    named: dict[str, Estimator] = {}
+    for key, spec in specs.items() if isinstance(specs, Mapping) else enumerate(specs):
+        with under(str(key)):
+            estimator = _estimator(spec)
+            name = key if isinstance(key, str) else name_of(estimator)
+            name += f"_{key}" * (name in named)
+            if name in OWN_COLUMNS or not re.fullmatch(r"[\w-]+", name):
+                raise ConfigError(
+                    f"A name is letters, digits, _ and -, and none of {', '.join(OWN_COLUMNS)}."
+                )
+        named[name] = estimator
+    return named
+
+
+def _stability(value: Any) -> dict[str, Any]:
+    settings = dict(value) if isinstance(value, Mapping) else {"n_subsamples": value}
+    if "estimator" in settings:
+        raise ConfigError("Give the estimator at the top of the pipeline.", ("estimator",))
+    build("estimator", builtin("stability"), **settings)
+    return settings
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Pipeline:
+    """Paths are as the process opens them. ``docs/pipelines.md`` describes each key."""
+
+    data: Any = _key(_data)
+    example: Example | None = _key(lambda spec: build("example", spec))
+    sheet: str | None = text(None, "The sheet of an Excel file.")
+    columns: tuple[Label, ...] | None = _key(_list_of(_column))
+    drop: tuple[Label, ...] = _key(_list_of(_column), ())
+    knowledge: Known = _key(_knowledge, Known())
+    estimator: Estimator | None = _key(_estimator)
+    estimators: dict[str, Estimator] | None = _key(_estimators)
+    truth: str | None = _key(_path)
+    stability: dict[str, Any] | None = _key(_stability)
+    workers: int | None = integer(None, "Processes on this machine.", least=1, most=1024)
+    scheduler: str | None = text(None, "The address of a Dask scheduler.")
+    diagnostics: bool = flag(False, "Whether each result holds its diagnostics.")
+    seed: int = integer(0, "The seed of every random choice.")
+    outputs: tuple[str, ...] = _key(_list_of(_path), ())
+
+    def __attrs_post_init__(self) -> None:
+        if (self.data is None) == (self.example is None):
+            raise ConfigError("Give either the path of a table, or an 'example'.", ("data",))
+        if (self.estimator is None) == (self.estimators is None):
+            raise ConfigError("Give either 'estimator' or 'estimators'.", ("estimators",))
+        if self.sheet is not None and not isinstance(self.data, str):
+            raise ConfigError("Only an Excel file has sheets.", ("sheet",))
+
+    @classmethod
+    def of(cls, document: Mapping[str, Any], overrides: Mapping[str, Any]) -> Pipeline:
+        """An override of the data or the estimator displaces the key that it could not join."""
+        document = dict(document)
+        if "estimators" not in document | dict(overrides):
+            document.setdefault("estimator", DEFAULT_METHOD)
+        for key, displaced in ("data", "example"), ("estimator", "estimators"):
+            if key in overrides:
+                document.pop(displaced, None)
+        document = overridden(document, overrides)
+        check_keys("A pipeline", cls, document)
+        return cls(**document)
+
+    @property
+    def inputs(self) -> list[str]:
+        return [
+            path for path in (self.data, self.knowledge.path, self.truth) if isinstance(path, str)
+        ]
+
+    def methods(self) -> dict[str, Estimator]:
+        """Each estimator by name, with stability and its workers around it."""
+        named: dict[str, Any] = self.estimators or {name_of(self.estimator): self.estimator}
+        return {name: self._equipped(estimator) for name, estimator in named.items()}
+
+    def _equipped(self, estimator: Any) -> Estimator:
+        if self.stability is not None and name_of(estimator) == "stability":
+            estimator = build("estimator", estimator, **self.stability)
+        elif self.stability is not None:
+            estimator = build(
+                "estimator", builtin("stability"), estimator=estimator, **self.stability
+            )
+        if self.scheduler is not None and not hasattr(estimator, "scheduler"):
+            raise ConfigError("Only stability runs on a cluster. Ask for it too.", ("scheduler",))
+        means = {"workers": self.workers, "scheduler": self.scheduler}
+        given = {key: each for key, each in means.items() if each and hasattr(estimator, key)}
+        return build("estimator", estimator, **given)
+
+
+def read_document(path: PathLike) -> dict[str, Any]:
+    """A pipeline file's keys. Its paths are relative to the file, and come back ready to open."""
+    try:
+        with reading(path):
+            document = read_toml(path)
+    except DataError as error:
+        raise ConfigError(str(error)) from error
+    folder = Path(path).parent
+
+    def anchor(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(anchor, value))
+        if isinstance(value, dict) and "path" in value:
+            return value | {"path": anchor(value["path"])}
+        if not isinstance(value, str) or value in ("", "-"):
+            return value
+        return str(Path(value).expanduser() if value.startswith("~/") else folder / value)
+
+    paths = {"data", "knowledge", "truth", "outputs"}
+    return {key: anchor(value) if key in paths else value for key, value in document.items()}

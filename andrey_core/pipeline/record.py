@@ -1,0 +1,99 @@
+"""What a result keeps of its pipeline so that it can run again, and nothing of the machine."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from andrey_core.config import spec_of
+from andrey_core.errors import ConfigError, DataWarning
+from andrey_core.pipeline.plan import Pipeline
+from andrey_core.result import Result
+
+# A saved result may come from anyone, so it never chooses what is written or connected to.
+RECALLED = (
+    "data",
+    "example",
+    "sheet",
+    "columns",
+    "drop",
+    "knowledge",
+    "estimator",
+    "diagnostics",
+    "seed",
+)
+
+
+def recorded(result: Result, pipeline: Pipeline) -> Result:
+    """The path of the data is relative to the first JSON output, or else the working folder."""
+    saved = [Path(path) for path in pipeline.outputs if Path(path).suffix.lower() == ".json"]
+    from_file = isinstance(pipeline.data, str) and pipeline.data != "-"
+    folder = saved[0].parent if saved else Path()
+    choices = {
+        "data": from_file and _shareable(Path(pipeline.data), folder),
+        "example": pipeline.example and spec_of(pipeline.example),
+        "sheet": pipeline.sheet,
+        "columns": pipeline.columns,
+        "drop": pipeline.drop,
+        "diagnostics": pipeline.diagnostics,
+    }
+    given = {key: value for key, value in choices.items() if value}
+    return attrs.evolve(result, config=given | _without_scheduler(result.config))
+
+
+def _shareable(data: Path, folder: Path) -> str:
+    """A relative path, or the name alone where the way there would spell out the whole path."""
+    data, folder = data.parent.resolve() / data.name, folder.resolve()
+    shared = next((each for each in (folder, *folder.parents) if each in data.parents), None)
+    if shared is None or shared == shared.parent or shared in Path.home().resolve().parents:
+        return data.name
+    return Path(os.path.relpath(data, folder)).as_posix()
+
+
+def _without_scheduler(value: Any) -> Any:
+    if not isinstance(value, Mapping):
+        return value
+    return {key: None if key == "scheduler" else _without_scheduler(value[key]) for key in value}
+
+
+def recalled(result: Result, folder: Path, data_given: bool) -> dict[str, Any]:
+    """The pipeline of a result that lies in ``folder``."""
+    document = {key: _without_scheduler(result.config.get(key)) for key in RECALLED}
+    if not document["estimator"]:
+        raise ConfigError("The saved result does not say which estimator made it.")
+    if not isinstance(document["knowledge"], dict | None) or "path" in (
+        document["knowledge"] or ()
+    ):
+        raise ConfigError("The saved result is damaged: its knowledge is not spelt out.")
+    if not data_given and not document["example"]:
+        name = document["data"]
+        places = [folder / name, Path(name)] if isinstance(name, str) else []
+        if not (found := [place for place in places if place.is_file()]):
+            fault = f"used {name!r}, which is not there" if name else "names no file of data"
+            raise ConfigError(
+                f"The saved result {fault}. Give it with --set data=PATH, or data= in Python."
+            )
+        document["data"] = str(found[0])
+    return {key: value for key, value in document.items() if value is not None}
+
+
+def warn_of_changes(earlier: Result, result: Result) -> None:
+    """Says why a repeat may differ from the saved result, unless the user asked for a change."""
+    before, now = _without_scheduler(earlier.config), result.config
+    if before.get("data_hash") != now["data_hash"]:
+        message = "The data have changed since the result was saved."
+    elif earlier.structure.oriented_edges() == result.structure.oriented_edges() or any(
+        before.get(key) != now[key] for key in ("estimator", "knowledge", "seed")
+    ):
+        return
+    else:
+        message = (
+            "The edges differ from the saved ones, though the data and the config do not. They "
+            f"were found with {before.get('versions')}, and these with {now['versions']}."
+        )
+    warnings.warn(message, DataWarning, stacklevel=3)
