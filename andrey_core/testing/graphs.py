@@ -1,6 +1,7 @@
 """The contracts of estimators, orderers and pruners."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -62,20 +63,22 @@ def no_cycles(subject: Subject) -> None:
 def knowledge_honoured(subject: Subject) -> None:
     """Knowledge is kept exactly, also where the data are against it."""
     labels = subject.arguments(0)[0].labels
-    cases = {
-        "the true edge reversed and required": Knowledge(required=[("b", "a")]),
-        "the true edge required": Knowledge(required=[("a", "b")]),
-        "a link forbidden both ways": Knowledge(forbidden=[("a", "b"), ("b", "a")]),
-        "the true edge forbidden": Knowledge(forbidden=[("a", "b")]),
-        "no pair allowed": Knowledge(allowed=[]),
-        "tiers against the data": Knowledge(tiers=[[each] for each in sorted(labels)[::-1]]),
+    cases: dict[str, dict[str, Any]] = {
+        "the true edge reversed and required": {"required": [("b", "a")]},
+        "the true edge required": {"required": [("a", "b")]},
+        "a link forbidden both ways": {"forbidden": [("a", "b"), ("b", "a")]},
+        "the true edge forbidden": {"forbidden": [("a", "b")]},
+        "no pair allowed": {"allowed": []},
+        "tiers against the data": {"tiers": [[each] for each in sorted(labels, reverse=True)]},
     }
     if len(labels) > 2:
-        cases["a required edge that the data lack, and free columns between tiers"] = Knowledge(
-            required=[("c", "d")], tiers=[["d"], ["a"]], allowed=[("c", "d"), ("c", "b")]
-        )
-    for name, knowledge in cases.items():
-        _expect_honoured(subject, f"With {name}", knowledge)
+        cases["a required edge that the data lack, and columns in no tier"] = {
+            "required": [("c", "d")],
+            "allowed": [("c", "d"), ("c", "b")],
+            "tiers": [["d"], ["a"]],
+        }
+    for name, statements in cases.items():
+        _expect_honoured(subject, f"With {name}", Knowledge(**statements))
 
 
 def _expect_honoured(subject: Subject, case: str, knowledge: Knowledge) -> None:

@@ -8,10 +8,10 @@ from typing import Any
 import attrs
 import click
 
-from andrey_bench.edge_files import edges_to_csv, read_edges
-from andrey_bench.metrics import compare
+from andrey_core.cli.options import format_option
 from andrey_core.errors import ConfigError
 from andrey_core.files.outputs import check_outputs, write_whole
+from andrey_core.metrics import compare
 
 FILE = click.Path(path_type=Path)
 EXAMPLE = "greenhouse"
@@ -48,6 +48,8 @@ def simulate_command(
     mixed            linear, smooth or location-scale, with any noise (default)
     rounded          mixed, recorded to a few dozen values
     """
+    import pandas as pd
+
     from andrey_bench.example import Greenhouse
     from andrey_bench.simulation import simulate
 
@@ -64,36 +66,40 @@ def simulate_command(
     else:
         raise ConfigError(f"The {EXAMPLE} has fixed columns: drop --columns, --edges and --text.")
 
-    content = made.with_empty_cells(empty, seed).table.to_csv(index=False, lineterminator="\n")
-    if truth:
-        write_whole(truth, edges_to_csv(made.edges).encode())
-    if output:
-        write_whole(output, content.encode())
-    else:
-        click.echo(content, nl=False)
+    table = made.with_empty_cells(empty, seed).table
+    edges = pd.DataFrame(made.edges, columns=["cause", "effect"])
+    for path, frame in ((truth, edges), (output, table)):
+        if path:
+            write_whole(path, frame.to_csv(index=False).encode())
+    if not output:
+        table.to_csv(sys.stdout, index=False, lineterminator="\n")
 
 
 @click.command("evaluate")
 @click.argument("result", type=FILE)
 @click.argument("truth", type=FILE)
-def evaluate_command(result: Path, truth: Path) -> None:
+@format_option
+def evaluate_command(result: Path, truth: Path, style: str) -> None:
     """Score a graph against the true one.
 
-    RESULT is a saved .json result, or a CSV file with the columns cause and effect. TRUTH is such a
-    CSV file. SHD counts missing, extra and reversed edges, each once. Precision, recall and F1 are
-    of arrows, and an undecided edge counts as it leans. Link F1 ignores direction.
+    Each is a saved .json result, or a CSV file with the columns cause and effect. SHD counts
+    missing, extra and reversed edges, each once. Precision, recall and F1 are of arrows, and an
+    undecided edge counts as it leans. Link F1 ignores direction.
     """
-    if result.suffix.lower() == ".json":
-        from andrey_core.files.results import load
+    from andrey_core.files.graphs import read_graph
+    from andrey_core.files.results import load
+    from andrey_core.pipeline.selection import narrow_graph
 
-        graph = load(result).structure
-        found = [(str(cause), str(effect)) for cause, effect, _ in graph.oriented_edges()]
-        true = read_edges(truth, set(map(str, graph.labels)), only_known=True)
+    found, true = read_graph(result), read_graph(truth)
+    if result.suffix.lower() == ".json":
+        names = [str(label) for label in load(result).structure.labels]
     else:
-        found = read_edges(result)
-        true = read_edges(truth, {name for edge in found for name in edge})
-    scores = compare(found, true)
-    click.echo(scores if sys.stdout.isatty() else json.dumps(attrs.asdict(scores), indent=2))
+        # A list of edges does not name the columns that have none, so the truth may add some.
+        names = sorted({name for edge in found for name in edge})
+        spelt = set(map(str.casefold, names))
+        names += {name for edge in true for name in edge if name.casefold() not in spelt}
+    scores = compare(found, narrow_graph(true, names, list(range(len(names)))))
+    click.echo(scores if style == "table" else json.dumps(attrs.asdict(scores), indent=2))
 
 
 @attrs.frozen(kw_only=True)

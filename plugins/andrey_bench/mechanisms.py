@@ -98,7 +98,7 @@ def _log_normal(causes: Floats, rng: Generator) -> Floats:
 
 
 def _mixed(causes: Floats, rng: Generator) -> Floats:
-    kinds = [
+    kinds: list[Mechanism] = [
         _additive(_lines, _any_noise),
         _additive(_curves, _any_noise),
         partial(_location_scale, noise=_any_noise),
