@@ -58,5 +58,5 @@ def _scaled(values: Floats) -> tuple[Floats, Ticks]:
     low, high = locator.nonsingular(float(values.min()), float(values.max()))
     low, high = low - 0.04 * (high - low), high + 0.04 * (high - low)
     marks = [mark + 0.0 for mark in locator.tick_values(low, high) if low <= mark <= high]
-    ticks = [((mark - low) / (high - low), f"{mark:.7g}") for mark in marks]
+    ticks = [((mark - low) / (high - low), f"{mark:.12g}") for mark in marks]
     return (values - low) / (high - low), ticks

@@ -58,7 +58,10 @@ def draw_graph(figure: Figure, result: Result) -> None:
     _draw_lines(axes, drawing.routes, edges, faint)
     _draw_boxes(axes, drawing.centres, sizes, roles)
     for lines, (x, y), role in zip(names, drawing.centres, roles, strict=True):
-        look = style | {"color": MUTED if role == "set aside" else INK, "ha": "center"}
+        look: dict[str, Any] = style | {
+            "color": MUTED if role == "set aside" else INK,
+            "ha": "center",
+        }
         for number, line in enumerate(lines):
             baseline = y + (number - (len(lines) - 1) / 2) * LINE_HEIGHT + 0.35 * FONT_SIZE
             axes.text(x, baseline, line, size=FONT_SIZE, **look)
@@ -160,7 +163,9 @@ def _path(route: Floats, head: float) -> Path:
 
 def _draw_boxes(axes: Axes, centres: Floats, sizes: Floats, roles: Sequence[str]) -> None:
     boxes = [
-        FancyBboxPatch(centre - size / 2, *size, "round,pad=0,rounding_size=4", **BOXES[role])
+        FancyBboxPatch(
+            centre - size / 2, size[0], size[1], "round,pad=0,rounding_size=4", **BOXES[role]
+        )
         for centre, size, role in zip(centres, sizes, roles, strict=True)
     ]
     axes.add_collection(PatchCollection(boxes, match_original=True), autolim=False)

@@ -23,6 +23,7 @@ LINE_SPACE = 5.0
 LAYER_SPACE = 34.0
 PART_SPACE = 26.0
 PORT_SPACE = 13.0
+OVERHANG = 50.0  # how far a layer may reach past the widest one
 STRAIGHTENING_SWEEPS = 40
 STIFFNESS = 25
 
@@ -45,7 +46,7 @@ def lay_out(sizes: Floats, edges: Ints) -> Drawing:
     """``sizes`` holds each box's width and height, and ``edges`` rows of (cause, effect)."""
     count = len(sizes)
     area = (sizes[:, 0] + BOX_SPACE) @ (sizes[:, 1] + LAYER_SPACE)
-    page = max(PAGE_WIDTH, 1.3 * np.sqrt(area))
+    page = max(PAGE_WIDTH, 1.3 * float(area) ** 0.5)
     _, part_of = connected_components(coo_matrix((np.ones(len(edges)), edges.T), (count, count)))
     parts = []
     for part in np.argsort(-np.bincount(part_of), kind="stable"):
@@ -54,7 +55,8 @@ def lay_out(sizes: Floats, edges: Ints) -> Drawing:
         parts.append((boxes, lines, drawing))
     shelves = _shelves([drawing for *_, drawing in parts], page)
     corners, width, height = _corners(shelves)
-    centres, routes = np.zeros((count, 2)), {}
+    centres = np.zeros((count, 2))
+    routes: dict[int, Floats] = {}
     for (boxes, lines, drawing), corner in zip(parts, corners, strict=True):
         centres[boxes] = drawing.centres + corner
         routes |= {line: route + corner for line, route in zip(lines, drawing.routes, strict=True)}
@@ -156,6 +158,8 @@ def _across(
         room = (width + np.where(width > 0, BOX_SPACE, LINE_SPACE * 2))[order]
         packed.append((room.cumsum() - room / 2 - room.sum() / 2)[place])
     across = list(packed)
+    reaches = [(xs + width / 2).max() for xs, width in zip(packed, widths, strict=True)]
+    plays = max(reaches) + OVERHANG - np.array(reaches)
     for step in (1, -1) * STRAIGHTENING_SWEEPS:
         for layer in range(len(widths))[::step]:
             size, order = len(widths[layer]), orders[layer]
@@ -168,7 +172,7 @@ def _across(
             # Slots keep their order and spacing exactly when their shifts never fall.
             shifts = (pull / weight - packed[layer])[order]
             shifts = isotonic_regression(shifts, weights=weight[order]).x
-            across[layer] = packed[layer] + shifts[places[layer]]
+            across[layer] = packed[layer] + shifts.clip(-plays[layer], plays[layer])[places[layer]]
     xs, halves = np.concatenate(across), np.concatenate(widths) / 2
     left = (xs - halves).min()
     return [each - left for each in across], float((xs + halves).max() - left)
@@ -193,7 +197,7 @@ def _attach(
 ) -> None:
     """Spreads the starts of routes along the bottom (``side`` 1) or top (-1) of their boxes."""
     for box in np.unique(ends):
-        lines = sorted(np.flatnonzero(ends == box), key=lambda line: routes[line][2, 0])
+        lines = sorted(np.flatnonzero(ends == box).tolist(), key=lambda line: routes[line][2, 0])
         space = min(PORT_SPACE, sizes[box, 0] / (len(lines) + 1))
         for port, line in enumerate(lines):
             routes[line][:2, 0] += (port - (len(lines) - 1) / 2) * space

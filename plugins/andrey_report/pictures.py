@@ -2,6 +2,7 @@
 
 import warnings
 from io import BytesIO
+from typing import Any
 
 import attrs
 import matplotlib.style
@@ -19,7 +20,7 @@ MOST_PIXELS = 40_000_000
 LONGEST_SIDE = 30_000
 # Names stay text that can be searched and that a viewer finds a font for, and the same result
 # gives the same bytes.
-FILE_STYLE = ["default", {"svg.fonttype": "none", "svg.hashsalt": "andrey-kit"}]
+FILE_STYLE: Any = ["default", {"svg.fonttype": "none", "svg.hashsalt": "andrey-kit"}]
 
 
 class Picture(Figure):
@@ -30,7 +31,8 @@ class Picture(Figure):
 
 
 def draw(result: Result) -> Figure:
-    figure = Picture(facecolor="white", layout="none")
+    figure = Picture(facecolor="white")
+    figure.set_layout_engine("none")
     if is_pair(result) and result.table is not None:
         draw_pair(figure, result, result.table)
     else:

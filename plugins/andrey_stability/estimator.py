@@ -75,7 +75,7 @@ def _tally(outcomes: Sequence[Outcome], table: Table, size: int) -> dict[str, An
     for outcome in outcomes:
         counts.update(outcome.arrows)
     labels = table.labels
-    arrows = [
+    arrows: list[dict[str, Any]] = [
         {"cause": labels[cause], "effect": labels[effect], "frequency": count / total}
         for (cause, effect), count in counts.items()
     ]

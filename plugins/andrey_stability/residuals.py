@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from andrey_core.numerics import Floats
+from andrey_core.numerics import Bools, Floats
 from andrey_core.numerics.layout import standardize
 from andrey_core.protocols import FamilyFit, IndependenceTest
 from andrey_core.table import Table
@@ -40,7 +40,7 @@ class Residuals:
         self._related = cache(self._test_pair)
 
     def can_check(self, column: int) -> bool:
-        return np.count_nonzero(~np.isnan(self.residuals[:, column])) >= LEAST_ROWS
+        return int((~np.isnan(self.residuals[:, column])).sum()) >= LEAST_ROWS
 
     def related_causes(self, column: int) -> list[int]:
         residual = self.residuals[:, column]
@@ -69,7 +69,7 @@ def _ranks(values: Floats) -> Floats:
     return 2 * pd.DataFrame(values).rank(pct=True).to_numpy() - 1
 
 
-def _suspects(ranks: Floats, causes: Mapping[int, Sequence[int]]) -> np.ndarray:
+def _suspects(ranks: Floats, causes: Mapping[int, Sequence[int]]) -> Bools:
     """Marks the unlinked pairs whose low-order Legendre polynomials correlate most."""
     features = [
         np.nan_to_num(standardize(np.polynomial.Legendre.basis(degree)(ranks)))

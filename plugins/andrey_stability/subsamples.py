@@ -70,7 +70,7 @@ def _arrows(result: Result, knowledge: Constraints) -> dict[tuple[int, int], flo
     ]
     if is_pair(result) and result.metadata["verdict"] == "undecided":
         links = [((0, 1), True)]
-    arrows = {}
+    arrows: dict[tuple[int, int], float] = {}
     for ends, undecided in links:
         ways = (
             [way for way in (ends, ends[::-1]) if knowledge.permitted[way]] if undecided else [ends]

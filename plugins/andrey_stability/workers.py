@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from operator import call
 from typing import Any
 
@@ -14,11 +13,8 @@ from andrey_core.errors import ConfigError
 LONG_JOB_SECONDS = 8.0
 # Each holds a fit in memory, so a large machine is not filled unasked.
 MOST_UNASKED_WORKERS = 8
-CONNECT_SECONDS = 10
-WAIT_FOR_WORKER_SECONDS = 120
 
 Job = Callable[[int], Any]
-Run = Callable[[Job, int, int], Iterator[Any]]
 
 
 def workers_worth_starting(seconds: float) -> int:
@@ -26,49 +22,23 @@ def workers_worth_starting(seconds: float) -> int:
 
 
 @contextmanager
-def pool(scheduler: str | None) -> Iterator[Run]:
+def pool(scheduler: str | None) -> Iterator[Callable[[Job, int, int], Iterator[Any]]]:
     """Yields ``run(job, count, workers)``, which gives ``job(0)``, ``job(1)``, ... in order."""
     if scheduler is None:
-        yield _run
-    else:
-        with _connect(scheduler) as client:
-            yield partial(_run_on_cluster, client)
-
-
-def _run(job: Any, count: int, workers: int, **options: Any) -> Iterator[Any]:
-    parallel = joblib.Parallel(workers, return_as="generator", **options)
-    return parallel(joblib.delayed(call)(job, number) for number in range(count))
-
-
-def _connect(scheduler: str) -> Any:
+        yield _run_here
+        return
     try:
-        from distributed import Client
+        from andrey_stability.cluster import connect
     except ImportError as error:
         raise ConfigError(
             "A scheduler needs Dask. Install andrey-kit with its extra 'dask', as in "
             "pip install '.[dask]'.",
             ("scheduler",),
         ) from error
-    try:
-        return Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ConfigError(
-            f"No Dask scheduler answers at {scheduler!r} ({error}). Give the address that it "
-            "prints when it starts, such as tcp://127.0.0.1:8786.",
-            ("scheduler",),
-        ) from error
+    with connect(scheduler) as cluster:
+        yield lambda job, count, _: cluster.run_numbered(job, count)
 
 
-def _held(job: Job) -> Job:
-    return job
-
-
-def _run_on_cluster(client: Any, job: Job, count: int, workers: int) -> Iterator[Any]:
-    import dask
-
-    # The job, with its table, leaves this process once. It goes as a task's result because the
-    # scheduler can make that again, whereas scattered data die with the workers that hold them.
-    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
-        held = client.submit(_held, job, pure=False)
-    with joblib.parallel_config("dask", client=client):
-        yield from _run(held, count, -1, batch_size=1)
+def _run_here(job: Job, count: int, workers: int) -> Iterator[Any]:
+    parallel = joblib.Parallel(workers, return_as="generator")
+    return parallel(joblib.delayed(call)(job, number) for number in range(count))

@@ -1,0 +1,52 @@
+from itertools import combinations, permutations
+
+import numpy as np
+import pytest
+from andrey_report.crossings import Gap, untangle
+from andrey_report.graph_picture import _path
+from andrey_report.layout import PAGE_WIDTH, lay_out
+from made_up_results import random_result
+from matplotlib.transforms import Bbox
+
+
+@pytest.mark.parametrize(("boxes", "lines"), [(1, 0), (5, 0), (2, 1), (8, 28), (30, 18), (30, 50)])
+def test_causes_are_above_effects_and_nothing_runs_through_a_box(boxes, lines):
+    edges = np.argwhere(random_result(range(boxes), lines).structure.to_numpy())
+    sizes = np.random.default_rng(boxes).uniform((30, 20), (130, 60), (boxes, 2))
+    drawing = lay_out(sizes, edges)
+    corners = np.stack([drawing.centres - sizes / 2, drawing.centres + sizes / 2], axis=1)
+    frames = list(map(Bbox, corners))
+    assert not any(one.overlaps(other) for one, other in combinations(frames, 2))
+    assert (corners > -1e-6).all()
+    assert (corners < np.add((drawing.width, drawing.height), 1e-6)).all()
+    for (cause, effect), route in zip(edges, drawing.routes, strict=True):
+        assert frames[cause].y1 < frames[effect].y0
+        assert frames[cause].padded(0.01).contains(*route[0])
+        assert frames[effect].padded(0.01).contains(*route[-1])
+        pieces = _path(route, 0).iter_bezier()
+        points = np.vstack([piece(np.linspace(0, 1, 20)) for piece, _ in pieces])
+        assert not any(frame.padded(-0.01).count_contains(points) for frame in frames)
+
+
+def test_many_effects_of_one_cause_wrap_into_rows():
+    edges = np.array([(0, effect) for effect in range(1, 30)])
+    assert lay_out(np.full((30, 2), (100.0, 25)), edges).width < 1.5 * PAGE_WIDTH
+
+
+def crossings(upper, lower, gap):
+    lines = [(upper[one], lower[other]) for one, other in zip(*gap, strict=True)]
+    return sum((a - c) * (b - d) < 0 for (a, b), (c, d) in combinations(lines, 2))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_crossings_are_as_few_as_a_full_search_finds(seed):
+    gap = Gap(*np.divmod(np.random.default_rng(seed).choice(16, 8, replace=False), 4))
+    orders = list(permutations(range(4)))
+    fewest = min(crossings(upper, lower, gap) for upper in orders for lower in orders)
+    assert crossings(*untangle([4, 4], [gap]), gap) == fewest
+
+
+def test_a_drawing_too_large_to_sift_is_still_untangled():
+    gap = Gap(np.arange(1600), np.random.default_rng(0).permutation(1600))
+    upper, lower = untangle([1600, 1600], [gap])
+    assert (upper[gap.upper] == lower[gap.lower]).all()
