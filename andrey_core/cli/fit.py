@@ -3,7 +3,6 @@
 The library is imported inside the functions, so that ``--help`` loads no NumPy.
 """
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -40,7 +39,8 @@ def direction(file: str | None, names: tuple[str, ...], style: str, **options: A
     X and Y name the columns, unless FILE has only two. - is standard input.
     """
     if options["example"] and file:
-        file, names = None, (file, *names)
+        names = (file, *names)
+        file = None
     if len(names) not in (0, 2) or (names and options["columns"]):
         raise click.UsageError("Name two columns, once: andrey-kit direction FILE X Y")
     options["columns"] = names or options["columns"]
@@ -68,10 +68,8 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fit(file: str | None, options: dict[str, Any], pair: bool) -> Any:
-    if file is None and options["example"] is None and not sys.stdin.isatty():
-        file = "-"
     if (file is None) == (options["example"] is None):
-        raise click.UsageError("Give either a FILE, or --example greenhouse.")
+        raise click.UsageError("Give either a FILE (- is standard input), or --example greenhouse.")
     from andrey_core.api import DEFAULT_METHOD, DEFAULT_PAIR_METHOD
     from andrey_core.pipeline import Pipeline, execute
 

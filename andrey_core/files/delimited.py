@@ -21,6 +21,9 @@ from andrey_core.intake.spellings import MISSING, decimal_mark, is_number, tidy
 SEPARATORS = "\t;|,"
 MOST_LINE_LENGTH = 2**20
 ROWS_BETWEEN_SIZE_CHECKS = 1000
+# Older pandas may be off in the last bit, which would change the hash of unchanged data.
+PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
+EXACT_FLOATS: dict[str, Any] = {"float_precision": "round_trip"} if PANDAS < (3, 1) else {}
 
 
 def read_delimited(file: IO[bytes]) -> tuple[list[str] | None, pd.DataFrame, str | None]:
@@ -38,8 +41,11 @@ def read_delimited(file: IO[bytes]) -> tuple[list[str] | None, pd.DataFrame, str
             return names, pd.DataFrame(columns=range(width)), None
         decimal = decimal_mark(cell for row in body for cell in row[:MOST_COLUMNS_JUDGED])
         decimal = decimal or ("." if separator == "," else None)
+        if decimal is None and separator == ";":
+            _refuse_doubtful_points(body)
+        text.seek(0)
         for _ in islice(_records(text, separator), head.index(body[0], start)):
-            pass
+            pass  # leaves the file at the first row of data
         # Numbers with the other mark stay text, and are settled a column at a time.
         mark = decimal or ("," if separator == ";" else ".")
         return names, _parse(text, separator, width, "." if mark == separator else mark), decimal
@@ -123,6 +129,18 @@ def _has_row_names(names: list[str], body: Rows) -> bool:
     return any(row[-1] for row in body) and (numbered or not any(map(is_number, firsts)))
 
 
+def _refuse_doubtful_points(body: Rows) -> None:
+    """Those who separate cells with semicolons often write a thousand as 1.000."""
+    for column in zip(*body, strict=False):
+        numbers = [cell for cell in column if is_number(cell)]
+        marked = [cell for cell in numbers if "." in cell]
+        if 0 < len(marked) < len(numbers) and decimal_mark(marked) is None:
+            raise DataError(
+                f"The point in {marked[0]!r} may mark decimals or thousands. Save the numbers "
+                "without a thousands mark, or separate the cells with commas."
+            )
+
+
 def _check_lines(records: Iterable[tuple[int, list[str]]], width: int) -> None:
     """pandas would fill up a short row in silence, and learn the size only by allocating it."""
     count = 0
@@ -151,9 +169,9 @@ def _parse(text: IO[str], separator: str, width: int, decimal: str) -> pd.DataFr
                 index_col=False,
                 skipinitialspace=True,
                 decimal=decimal,
-                float_precision="round_trip",
                 keep_default_na=False,
                 na_values=list(MISSING),
+                **EXACT_FLOATS,
             )
     except pd.errors.ParserError as error:
         raise DataError(f"The text is not a table ({str(error).strip()}).") from error

@@ -63,4 +63,5 @@ def _counts_up(row: Sequence[str]) -> bool:
     """Whether a row of numbers is a header all the same: 0, 1, 2, or a run of years."""
     numbers = [each.value for cell in row if (each := quantity(cell, "."))]
     steps = {second - first for first, second in pairwise(numbers)}
-    return steps == {1} or (len(numbers) > 3 and len(steps) == 1 and min(steps) > 0)
+    even = steps == {1} or (len(numbers) > 3 and len(steps) == 1 and min(steps) > 0)
+    return even and all(cell.isdecimal() for cell in row if cell)

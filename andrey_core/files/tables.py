@@ -28,6 +28,8 @@ from andrey_core.intake.spellings import decimal_mark, missing_words, tidy
 GZIP, ZIP, PARQUET, OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 SAVED_INDEX = re.compile(r"(Unnamed: 0(\.\d+)?)?")
 SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
+# Spreadsheets store a date as the days since the end of 1899; these are the years 1954 to 2064.
+SERIAL_DAYS = 20_000, 60_000
 
 
 def read_table(path: PathLike, *, sheet: str | None = None) -> pd.DataFrame:
@@ -63,10 +65,10 @@ def opened(path: PathLike) -> Iterator[IO[bytes]]:
             stream, file = file, stack.enter_context(TemporaryFile())
             shutil.copyfileobj(stream, file)
             file.seek(0)
+        if _signature(file).startswith(GZIP):
+            file = stack.enter_context(gzip.open(file))
         try:
-            yield (
-                stack.enter_context(gzip.open(file)) if _signature(file).startswith(GZIP) else file
-            )
+            yield file
         except (EOFError, zlib.error) as error:
             raise DataError(f"The gzip file is damaged or cut short ({error}).") from error
 
@@ -84,12 +86,19 @@ def _clean(names: list[str] | None, rows: pd.DataFrame, decimal: str | None) -> 
         )
         frame = _typed(rows.iloc[:-1], texts.columns, decimal)
     frame = _named(frame, names).reset_index(drop=True)
+    for name in filter(_is_named_date, frame.columns):
+        if frame[name].dtype.kind in "if" and frame[name].dropna().between(*SERIAL_DAYS).all():
+            frame[name] = pd.to_datetime(frame[name], unit="D", origin="1899-12-30")
     if frame.shape[1] == 1:
         raise DataError(
             f"There is only one column, {frame.columns[0]!r}. Separate the cells with commas, "
             "semicolons, tabs, bars or spaces."
         )
     return frame
+
+
+def _is_named_date(name: object) -> bool:
+    return "date" in re.split(r"[\W_]", str(name).lower())
 
 
 def _typed(rows: pd.DataFrame, text_columns: pd.Index, decimal: str | None) -> pd.DataFrame:

@@ -41,9 +41,9 @@ class TetradKnowledge:
                 beyond = [name for later in tiers if later > number + 1 for name in tiers[later]]
                 forbidden += product(names, beyond)
         return Knowledge(
-            tiers=[tiers[number] for number in sorted(tiers)],
-            forbidden=forbidden,
-            required=[_edge(*each) for each in sections["requiredirect"]],
+            tiers=tuple(tuple(tiers[number]) for number in sorted(tiers)),
+            forbidden=tuple(forbidden),
+            required=tuple(_edge(*each) for each in sections["requiredirect"]),
         )
 
 

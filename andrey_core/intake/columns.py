@@ -112,9 +112,10 @@ class Cells:
                 for row in rows[:CELLS_NAMED]
             )
             more = f" and {len(rows) - CELLS_NAMED:,} more" * (len(rows) > CELLS_NAMED)
+            units = " If that row holds units or names, remove it." * (rows.tolist() == [0])
             raise DataError(
                 f"The column {self.label!r} holds numbers{f' in {unit!r}' * bool(unit)}, but also "
-                f"{named}{more}. Correct or empty those cells, or drop the column."
+                f"{named}{more}. Correct or empty those cells, or drop the column.{units}"
             )
 
     def _refuse_ambiguity(self, texts: list[str]) -> None:

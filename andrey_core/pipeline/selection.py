@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from andrey_core.errors import ConfigError, DataError, DataWarning, KnowledgeError, nearest
 from andrey_core.graph import Label
-from andrey_core.knowledge import ColumnFinder, Knowledge
+from andrey_core.knowledge import ColumnFinder, Groups, Knowledge
 
 
 def chosen(
@@ -46,12 +46,12 @@ def narrow_knowledge(knowledge: Knowledge, labels: Sequence[Label], kept: list[i
     knowledge.resolve(labels)
     index_of, inside = ColumnFinder(labels), set(kept)
 
-    def within(group: Iterable[Label]) -> list[Label]:
+    def within(group: Iterable[Label]) -> tuple[Label, ...]:
         indices = (index_of(column, "knowledge") for column in group)
-        return [labels[index] for index in indices if index in inside]
+        return tuple(labels[index] for index in indices if index in inside)
 
-    def pairs(groups: Iterable[Iterable[Label]]) -> list[list[Label]]:
-        return [pair for pair in map(within, groups) if len(pair) == 2]
+    def pairs(groups: Groups) -> Groups:
+        return tuple(pair for pair in map(within, groups) if len(pair) == 2)
 
     for cause, effect in (edge for edge in knowledge.required if len(within(edge)) < 2):
         warnings.warn(
@@ -63,7 +63,7 @@ def narrow_knowledge(knowledge: Knowledge, labels: Sequence[Label], kept: list[i
         required=pairs(knowledge.required),
         forbidden=pairs(knowledge.forbidden),
         allowed=None if knowledge.allowed is None else pairs(knowledge.allowed),
-        tiers=list(map(within, knowledge.tiers)),
+        tiers=tuple(map(within, knowledge.tiers)),
     )
 
 
