@@ -5,17 +5,23 @@ import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
 import pandas as pd
 
 from andrey_core.errors import DataError
-from andrey_core.files.header import MOST_COLUMNS_JUDGED, MOST_ROWS_SEARCHED, Rows, find_header
+from andrey_core.files.header import (
+    MOST_COLUMNS_JUDGED,
+    MOST_ROWS_SEARCHED,
+    Rows,
+    find_header,
+    mostly_numbers,
+)
 from andrey_core.files.inputs import ENCODING
 from andrey_core.intake import check_size
-from andrey_core.intake.spellings import MISSING, decimal_mark, is_number, tidy
+from andrey_core.intake.spellings import MISSING, MISSING_NUMBER, decimal_mark, is_number, tidy
 
 # In order of preference on a tie: a comma may also be a decimal mark.
 SEPARATORS = "\t;|,"
@@ -48,7 +54,8 @@ def read_delimited(file: IO[bytes]) -> tuple[list[str] | None, pd.DataFrame, str
             pass  # leaves the file at the first row of data
         # Numbers with the other mark stay text, and are settled a column at a time.
         mark = decimal or ("," if separator == ";" else ".")
-        return names, _parse(text, separator, width, "." if mark == separator else mark), decimal
+        missing = [_missing(cells) for cells in islice(zip(*body, strict=False), width)]
+        return names, _parse(text, separator, missing, "." if mark == separator else mark), decimal
 
 
 def read_cells(file: IO[bytes]) -> list[list[str]]:
@@ -157,20 +164,25 @@ def _check_lines(records: Iterable[tuple[int, list[str]]], width: int) -> None:
     check_size(count, width)
 
 
-def _parse(text: IO[str], separator: str, width: int, decimal: str) -> pd.DataFrame:
+def _missing(cells: Sequence[str]) -> list[str]:
+    """What pandas may take as empty in a column. Other spellings are found later, more slowly."""
+    return list(MISSING | MISSING_NUMBER if mostly_numbers(cells) else MISSING)
+
+
+def _parse(text: IO[str], separator: str, missing: list[list[str]], decimal: str) -> pd.DataFrame:
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
                 text,
                 sep=separator,
                 header=None,
-                names=range(width),
-                usecols=range(width),
+                names=range(len(missing)),
+                usecols=range(len(missing)),
                 index_col=False,
                 skipinitialspace=True,
                 decimal=decimal,
                 keep_default_na=False,
-                na_values=list(MISSING),
+                na_values=dict(enumerate(missing)),
                 **EXACT_FLOATS,
             )
     except pd.errors.ParserError as error:

@@ -31,7 +31,7 @@ def find_header(rows: Rows) -> Header:
     numeric = [
         column
         for column in used[:MOST_COLUMNS_JUDGED]
-        if _mostly_numbers([rows[at][column] for at in body if column in filled[at]])
+        if mostly_numbers([rows[at][column] for at in body if column in filled[at]])
     ]
     first = next(iter(filled))
     wide = [at for at in filled if len(filled[at]) > len(used) / 2] or [first]
@@ -54,7 +54,7 @@ def find_header(rows: Rows) -> Header:
     return Header([rows[top][0].removeprefix("# "), *rows[top][1:]], top + 1)
 
 
-def _mostly_numbers(cells: list[str]) -> bool:
+def mostly_numbers(cells: Sequence[str]) -> bool:
     verdicts = [is_number(cell) for cell in cells[:10] if not is_missing_number(cell)]
     return 2 * sum(verdicts) > len(verdicts)
 

@@ -23,7 +23,7 @@ from andrey_core.files.header import MOST_ROWS_SEARCHED
 from andrey_core.files.inputs import reading
 from andrey_core.intake import labels_of
 from andrey_core.intake.columns import Cells
-from andrey_core.intake.spellings import decimal_mark, missing_words, tidy
+from andrey_core.intake.spellings import decimal_mark, missing_words
 
 GZIP, ZIP, PARQUET, OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 SAVED_INDEX = re.compile(r"(Unnamed: 0(\.\d+)?)?")
@@ -115,7 +115,7 @@ def _typed(rows: pd.DataFrame, text_columns: pd.Index, decimal: str | None) -> p
 def _words(cells: Cells) -> np.ndarray:
     missing = missing_words(cells.texts)
     values = [
-        None if text in missing else tidy(each) if isinstance(each, str) else each
+        None if text in missing else text if isinstance(each, str) else each
         for each, text in zip(cells.distinct, cells.texts, strict=True)
     ]
     return np.array([*values, None], object)[cells.codes]

@@ -21,6 +21,7 @@ MOST_LEVELS = 100
 FEW_VALUES = 10
 MOST_STRAY_SHARE = 0.2
 CELLS_NAMED = 3
+VALUES_GLANCED_AT = 1000
 
 
 def encode(series: pd.Series, label: Label) -> tuple[Column, Floats]:
@@ -64,12 +65,15 @@ class Cells:
 
     def as_numbers(self, decimal: str | None = None) -> Floats | None:
         """None for a column of words. ``decimal`` is the mark to take if the cells do not tell."""
+        first = self.texts[:VALUES_GLANCED_AT]
+        if len(first) == VALUES_GLANCED_AT and not any(map(spellings.is_number, first)):
+            return None
         if any(isinstance(each, complex) for each in self.distinct):
             raise DataError(f"The column {self.label!r} holds complex numbers. Give real ones.")
         written = {
             at: text
             for at, (each, text) in enumerate(zip(self.distinct, self.texts, strict=True))
-            if not isinstance(each, Real | Decimal)
+            if isinstance(each, str) or not isinstance(each, Real | Decimal)
         }
         decimal = spellings.decimal_mark(written.values()) or decimal
         found = {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null"})
 # Among words these may be answers ("none" or "mild"; "+" or "-"), but among numbers they are not.
-_MISSING_NUMBER = {each.casefold() for each in MISSING} | {
+MISSING_NUMBER = {each.casefold() for each in MISSING} | {
     *("?", ".", "..", "*", "-", "--", "–", "—", "\\n", "n.a.", "missing", "none", "nil"),
 }
 _ANSWERS = {"none", "None", "NONE", "nil", "Nil", "NIL", "Na"}
@@ -24,6 +24,7 @@ def _digits(decimal: str, thousands: str) -> re.Pattern[str]:
 
 _DIGITS = {".": _digits(".", ","), ",": _digits(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+_PLAIN = re.compile(r"-?\d+(?:\.\d+)?")
 _QUANTITY = re.compile(
     r"(?P<sign>[-+−]?)(?P<currency>[$€£¥]?) ?(?P<late_sign>-?)"
     r"(?P<digits>[.,]?\d(?:[\d.,'’]| (?=\d))*(?:[eE][-+]?\d+)?)"
@@ -57,7 +58,7 @@ def tidy(cell: object) -> str:
 
 
 def is_missing_number(text: str) -> bool:
-    return text.casefold() in _MISSING_NUMBER
+    return text.casefold() in MISSING_NUMBER
 
 
 def missing_words(texts: Iterable[str]) -> set[str]:
@@ -73,6 +74,8 @@ def is_date(text: str) -> bool:
 
 def quantity(text: str, decimal: str) -> Quantity | None:
     """Reads ``-1,234.5``, ``(12)``, ``$3`` or ``4 kg``, with ``decimal`` as the decimal mark."""
+    if decimal == "." and _PLAIN.fullmatch(text):
+        return Quantity(float(text))
     if (named := _NAMED_NUMBERS.get(text.lower())) is not None:
         return Quantity(named)
     if text.startswith("(") and text.endswith(")"):

@@ -34,11 +34,11 @@ class Comparison:
         """
         found = {name: _arrows(result) for name, result in self.results.items()}
         true = dict.fromkeys(self.truth or (), True)
-        votes: Counter[Arrow] = Counter(dict.fromkeys(true, 0))
-        for arrows in found.values():
-            votes.update(arrows)
+        seen = Counter(arrow for arrows in found.values() for arrow in arrows)
+        votes = Counter(arrow for arrows in found.values() for arrow in arrows if arrows[arrow])
+        ranks = {each: (-votes[each], -seen[each], each not in true) for each in [*seen, *true]}
         links: dict[frozenset[Label], Arrow] = {}
-        for arrow in sorted(votes, key=lambda each: (-votes[each], each not in true, str(each))):
+        for arrow in sorted(ranks, key=lambda each: (ranks[each], str(each))):
             links.setdefault(frozenset(arrow), arrow)
         rows = [
             [

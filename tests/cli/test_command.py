@@ -1,0 +1,200 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import attrs
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from rich.progress import Progress
+from toy_estimators import frame
+
+from andrey_core import Result, load, observing, registry, stage
+from andrey_core.api import DEFAULT_METHOD, DEFAULT_PAIR_METHOD
+from andrey_core.cli.main import main
+from andrey_core.cli.printing import print_outcome
+from andrey_core.cli.progress import ProgressBar
+from andrey_core.graph import Edge, Graph
+
+COMMAND = [sys.executable, "-c", "from andrey_core.cli.main import main; main()"]
+
+
+@pytest.fixture(autouse=True)
+def table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pd.DataFrame(frame()).to_csv("plant.csv", index=False)
+
+
+def kit(line, **options):
+    return CliRunner().invoke(main, line, catch_exceptions=False, **options)
+
+
+def printed(line, **options):
+    done = kit(line, **options)
+    assert done.exit_code == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_the_defaults_are_the_library_s():
+    assert printed("discover plant.csv")["config"]["estimator"]["use"] == DEFAULT_METHOD
+    pair = printed("direction plant.csv b a")
+    assert (pair["config"]["estimator"]["use"], pair["labels"]) == (DEFAULT_PAIR_METHOD, ["b", "a"])
+
+
+def test_every_option_reaches_the_fit_and_the_result_runs_again():
+    Path("known.txt").write_text("requiredirect\nc b")
+    first = printed(
+        "discover plant.csv -m order_and_prune --set pruner.alpha=.2 --drop d --seed 5 "
+        "-k known.txt --stability 2 --workers 1 -o graph.json -o edges.csv"
+    )
+    outer = first["config"]["estimator"]
+    assert (outer["n_subsamples"], outer["workers"]) == (2, 1)
+    assert (outer["estimator"]["pruner"]["alpha"], first["config"]["seed"]) == (0.2, 5)
+    assert ("c", "b", "directed") in load("graph.json").structure.oriented_edges()
+    assert len(pd.read_csv("edges.csv")) == len(first["edges"])
+    assert printed("run graph.json") == first
+
+
+def test_standard_input_and_examples():
+    piped = printed("discover - -m score_matching", input=Path("plant.csv").read_text())
+    assert piped["edges"] == printed("discover plant.csv -m score_matching")["edges"]
+    pair = printed("direction --example greenhouse humidity mildew -m loci")
+    assert pair["labels"] == ["humidity", "mildew"]
+
+
+def test_diagnostics_are_in_a_report_and_elsewhere_on_request():
+    assert "diagnostics" not in printed("discover plant.csv -o report.html")["metadata"]
+    found = printed("discover plant.csv --diagnostics")["metadata"]["diagnostics"]
+    assert len(found["columns"]) > 0
+    assert "How well the graph fits" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_a_comparison_prints_both_ways():
+    Path("true.csv").write_text("cause,effect\na,b")
+    Path("both.toml").write_text(
+        'data = "plant.csv"\ntruth = "true.csv"\nestimators = ["score_matching", "order_and_prune"]'
+    )
+    assert [each["missing"] for each in printed("run both.toml")["scores"]] == [0, 0]
+    text = kit("run both.toml --format table").stdout
+    assert "Where they agree" in text
+    assert "Against the true graph" in text
+    assert "edges" in printed("run both.toml --method score_matching")
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("discovr", 2, "Did you mean 'discover'"),
+        ("discover", 2, "--example greenhouse"),
+        ("discover absent.csv", 2, "No such file"),
+        ("discover .", 2, "Is a directory"),
+        ("discover --example greenhose", 2, "Did you mean 'greenhouse'"),
+        ("discover plant.csv -m scor_matching", 2, "Did you mean 'score_matching'"),
+        ("discover plant.csv -m score_matching --set alpa=1", 2, "Error: alpa: "),
+        ("discover plant.csv -m score_matching --set alpha=low", 2, "got 'low'"),
+        ("discover plant.csv --set alpha", 2, "KEY=VALUE"),
+        ("discover plant.csv -k a.toml -k b.toml", 2, "give it once"),
+        ("discover plant.csv -o plant.csv", 2, "never overwritten"),
+        ("discover plant.csv --drop e", 2, "no column 'e'"),
+        ("direction plant.csv a", 2, "Name two columns"),
+        ("direction plant.csv a b -m score_matching", 2, "Use discover"),
+        ("direction plant.csv -m loci", 3, "exactly 2 columns"),
+        ("list estimaters", 2, "Did you mean 'estimator'"),
+        ("describe pruner can", 2, "Did you mean 'cam'"),
+        ("run plant.csv", 2, "not valid TOML"),
+        ("discover stray.csv", 3, "'\\x1b[2J' in data row 2"),
+        ("discover plant.csv -k stray.csv", 3, "Line 1"),
+    ],
+)
+def test_a_mistake_gets_one_message(line, status, message):
+    Path("stray.csv").write_text("a,b\n1,2\n3,\x1b[2J\n5,6")
+    done = kit(line)
+    assert (done.exit_code, done.stdout, done.stderr.count("Error")) == (status, "", 1)
+    assert message in done.stderr
+
+
+def test_the_table_shows_doubt_and_keeps_names_as_text(capsys):
+    labels = ("[red]a[/red] :smile:", "b\x1b[2J", "c", "site")
+    result = Result(
+        structure=Graph(labels, [Edge(0, 1, 0.5, "undecided"), Edge(1, 2, 0.5, "supported")]),
+        ordering=range(4),
+        metadata={"set_aside": [{"column": "site", "reason": "It is constant."}]},
+    )
+    print_outcome(result, "table")
+    text = " ".join(capsys.readouterr().out.split())
+    assert "[red]a[/red] :smile: -?- b\\x1b[2J" in text
+    assert "--> c" in text
+    assert "'site': It is constant." in text
+
+
+def test_the_bar_follows_nested_stages_of_one_name():
+    bars = Progress()
+    with observing(ProgressBar(bars)), stage("fit", 5) as outer:
+        with stage("fit", 3) as inner:
+            inner(2)
+            assert [task.completed for task in bars.tasks] == [0, 2]
+        outer()
+        assert [task.completed for task in bars.tasks] == [1]
+    assert bars.tasks == []
+
+
+def test_list_and_describe():
+    assert {"cam", "likelihood"} <= {each["name"] for each in printed("list pruner")}
+    alpha = next(p for p in printed("describe pruner cam")["parameters"] if p["name"] == "alpha")
+    assert alpha["default"] == 0.001
+    assert alpha["meaning"] in kit("describe pruner cam --format table").stdout
+
+
+@attrs.frozen
+class Raises:
+    def command(self):
+        raise RuntimeError("no command today")
+
+
+@pytest.mark.parametrize("target", ["absent_module:Command", "json:loads", f"{__name__}:Raises"])
+def test_a_broken_command_harms_no_other(monkeypatch, target):
+    strangers = [
+        registry.Provider("command", name, "stranger", "1", target) for name in ("odd", "list")
+    ]
+    scan = registry.Scan((*registry.scan().providers, *strangers), {})
+    monkeypatch.setattr(registry, "scan", lambda: scan)
+    assert "Unavailable" in kit("--help").stdout
+    assert "odd" in {each["name"] for each in printed("list command")}
+    done = kit("odd --anything")
+    assert done.exit_code == 2
+    assert "odd" in done.stderr
+
+
+def test_help_imports_no_numpy():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True
+    )
+    assert "simulate" in done.stdout
+    assert "numpy" not in done.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals and named pipes")
+def test_an_interruption_ends_cleanly():
+    os.mkfifo("slow.csv")
+    process = subprocess.Popen(
+        [*COMMAND, "discover", "slow.csv", "-o", "graph.json"],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    with Path("slow.csv").open("w"):  # returns once the command is reading
+        process.send_signal(signal.SIGINT)
+    assert (process.communicate()[1], process.returncode) == (b"Interrupted.\n", 130)
+    assert not Path("graph.json").exists()
+
+
+@pytest.mark.parametrize("style", ["json", "table"])
+def test_a_closed_pipe_ends_quietly(style):
+    reader, writer = os.pipe()
+    os.close(reader)
+    line = [*COMMAND, "describe", "pruner", "cam", "--format", style]
+    done = subprocess.run(line, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert done.stderr == b""
