@@ -125,14 +125,15 @@ class ColumnFinder:
         )
 
 
-def _topological_order(precedes: Bools) -> tuple[int, ...]:
+def topological_order(precedes: Bools) -> tuple[int, ...]:
+    """An order that puts ``i`` before ``j`` wherever ``precedes[i, j]``."""
     earlier = {column: np.flatnonzero(row).tolist() for column, row in enumerate(precedes.T)}
     return tuple(TopologicalSorter(earlier).static_order())
 
 
 def _refuse_cycles(precedes: Bools, required: Bools, labels: Sequence[Label]) -> None:
     try:
-        _topological_order(precedes)
+        topological_order(precedes)
     except CycleError as error:
         cycle = error.args[1]
         steps = [

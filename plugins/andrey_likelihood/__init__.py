@@ -1,0 +1,1 @@
+"""The default method: one penalised likelihood for every kind of link."""

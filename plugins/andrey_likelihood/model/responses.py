@@ -1,0 +1,76 @@
+"""A column as an effect: the ways of describing it, whose likelihoods can be compared."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey_core.numerics import Bools, Floats, Ints
+from andrey_likelihood.model.marginals import Warp
+
+MOST_ORDINAL_LEVELS = 10
+MOST_SPLIT_LEVELS = 6
+WARP_COST = 2.0
+
+
+class Scale(NamedTuple):
+    """A continuous target on one scale, with the nats that each row's Jacobian adds."""
+
+    target: Floats
+    jacobian: Floats
+    warp: Warp | None
+
+
+class Part(NamedTuple):
+    """One factor of a column's likelihood, over the rows marked in ``applies``.
+
+    It is either ordered ``levels``, or a continuous value on the best of its ``scales``.
+    """
+
+    applies: Bools
+    levels: Ints | None = None
+    scales: tuple[Scale, ...] = ()
+
+
+# The product of a response's parts is the column's likelihood.
+Response = tuple[Part, ...]
+
+
+def number_responses(
+    values: Floats, untied: Floats, heaps: Floats, warps: list[Warp]
+) -> list[Response]:
+    """Whether a row is on each heap, and then the ``untied`` value of those that are on none."""
+    parts, rest = [], np.ones(len(values), bool)
+    for heap in heaps:
+        parts.append(Part(rest, (values == heap).astype(int)))
+        rest = rest & (values != heap)
+    scales = [Scale(untied, np.zeros(len(values)), None)]
+    scales += [
+        Scale(warp(untied), WARP_COST / len(values) - warp.log_slope(untied), warp)
+        for warp in warps
+    ]
+    return [(*parts, Part(rest, scales=tuple(scales)))]
+
+
+def level_responses(levels: Ints, ordered: bool) -> list[Response]:
+    """The levels as one ordered scale and, unless their order is known, as a tree of splits."""
+    count = levels.max() + 1
+    everywhere = np.ones(len(levels), bool)
+    responses: list[Response] = [(Part(everywhere, levels),)]
+    if count > 2 and not (ordered and count > 4):
+        responses.append(tuple(_splits(levels, 0, count, MOST_SPLIT_LEVELS)))
+    return responses
+
+
+def _splits(levels: Ints, low: int, high: int, leaves: int) -> list[Part]:
+    """Halves the levels from ``low`` up to ``high``; past ``leaves`` groups, each is one scale."""
+    applies = (levels >= low) & (levels < high)
+    if high - low < 2:
+        return []
+    if leaves < 2:
+        return [Part(applies, levels)]
+    middle = (low + high) // 2
+    return [
+        Part(applies, (levels >= middle).astype(int)),
+        *_splits(levels, low, middle, leaves // 2),
+        *_splits(levels, middle, high, leaves - leaves // 2),
+    ]

@@ -1,0 +1,148 @@
+"""Rows of a table, encoded once, from which any column can be fitted on any others."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey_core.numerics import Bools, Floats, Ints
+from andrey_core.numerics.layout import standardize
+from andrey_likelihood.model.design import Design, Fit, unpaid
+from andrey_likelihood.model.features import Features, category_features, number_features
+from andrey_likelihood.model.location_scale import LocationScale, fit_alone
+from andrey_likelihood.model.marginals import Warp, find_heaps, find_warps, spread_ties
+from andrey_likelihood.model.ordinal import fit_levels, fit_levels_alone
+from andrey_likelihood.model.responses import (
+    MOST_ORDINAL_LEVELS,
+    Part,
+    Response,
+    level_responses,
+    number_responses,
+)
+
+LEAST_PART_ROWS = 10
+# A scale this many nats a row behind the best, after least squares, is not refined.
+HOPELESS_SCALE = 0.15
+
+
+class Encoded(NamedTuple):
+    """``summary`` is the column as one tame number a row, for screening."""
+
+    features: Features
+    responses: list[Response]
+    summary: Floats
+
+
+class PartFit(NamedTuple):
+    part: Part
+    rows: Ints
+    fit: Fit
+    warp: Warp | None = None
+
+
+class ColumnFit(NamedTuple):
+    nats: float
+    score: float
+    parents: frozenset[int]
+    parts: tuple[PartFit, ...]
+
+
+def encode(values: Floats, column: int, category: bool, seed: int) -> Encoded:
+    """Encodes one column of ``values``, which are standardized and have no empty cell."""
+    own = values[:, column]
+    distinct, codes = np.unique(own, return_inverse=True)
+    if category or len(distinct) <= 2:
+        levels = _ordered_by_likeness(codes, values, column)
+        return Encoded(
+            category_features(codes), level_responses(levels, False), standardize(levels)
+        )
+    if len(distinct) <= min(MOST_ORDINAL_LEVELS, len(own) / 5):
+        features = number_features(own, own, np.zeros(0))
+        return Encoded(features, level_responses(codes, True), features.spread[0, 0])
+    heaps = find_heaps(own)
+    rest = ~np.isin(own, heaps)
+    untied = np.full(len(own), np.median(own[rest]))
+    untied[rest] = spread_ties(own[rest], np.random.default_rng([seed, column]))
+    warps = find_warps(untied[rest])
+    inside = np.clip(own, untied.min(), untied.max())
+    features = number_features(own, warps[-1](inside) if warps else own, heaps)
+    return Encoded(features, number_responses(own, untied, heaps, warps), features.spread[0, 0])
+
+
+def _ordered_by_likeness(codes: Ints, values: Floats, column: int) -> Ints:
+    """Renumbers levels along the main axis of their means in the other columns."""
+    counts = np.bincount(codes)
+    if len(counts) <= 2 or values.shape[1] == 1:
+        return codes
+    others = np.delete(values, column, axis=1).T
+    sums = np.array([np.bincount(codes, each) for each in (*others, *np.abs(others))]).T
+    deviations = sums / counts[:, None] - sums.sum(axis=0) / len(codes)
+    axis = np.linalg.svd(deviations * np.sqrt(counts)[:, None], full_matrices=False)[0][:, 0]
+    scores = (axis / np.sqrt(counts)).round(9)
+    scores *= np.sign(scores[np.abs(scores).argmax()])
+    return np.argsort(np.argsort(scores, kind="stable"))[codes]
+
+
+class Sample:
+    def __init__(self, columns: Sequence[Encoded]) -> None:
+        self.columns = columns
+        self.rows = columns[0].features.mean.shape[-1]
+
+    @classmethod
+    def of(cls, values: Floats, categories: Bools, seed: int) -> "Sample":
+        return cls([encode(values, column, each, seed) for column, each in enumerate(categories)])
+
+    def fit(
+        self,
+        effect: int,
+        prices: Mapping[int, float],
+        rows: Ints | None = None,
+        rough: bool = False,
+    ) -> ColumnFit:
+        """The best description of ``effect`` by any of the columns that have a price.
+
+        ``rough`` stops at least squares.
+        """
+        fits = []
+        for response in self.columns[effect].responses:
+            parts: list[PartFit] = []
+            parents: frozenset[int] = frozenset()
+            for part in response:
+                parts.append(self._fit_part(part, unpaid(prices, parents), rows, rough))
+                parents |= parts[-1].fit.parents
+            nats = sum(part.fit.nats for part in parts)
+            cost = sum(part.fit.cost for part in parts) + sum(prices[each] for each in parents)
+            fits.append(ColumnFit(nats, nats + cost, parents, tuple(parts)))
+        return min(fits, key=lambda fit: round(fit.score, 6))
+
+    def _design(self, causes: Iterable[int], rows: Ints) -> Design:
+        features = {cause: self.columns[cause].features for cause in causes}
+        if len(rows) < self.rows:
+            features = {cause: each.take(rows) for cause, each in features.items()}
+        return Design(features, len(rows))
+
+    def _fit_part(
+        self, part: Part, prices: Mapping[int, float], rows: Ints | None, rough: bool
+    ) -> PartFit:
+        rows = np.flatnonzero(part.applies) if rows is None else rows[part.applies[rows]]
+        alone = not prices or len(rows) < LEAST_PART_ROWS
+        if part.levels is not None:
+            present, levels = np.unique(part.levels[rows], return_inverse=True)
+            if alone or len(present) < 2:
+                return PartFit(part, rows, fit_levels_alone(levels))
+            return PartFit(part, rows, fit_levels(levels, self._design(prices, rows), prices))
+        jacobians = [scale.jacobian[rows].sum() for scale in part.scales]
+        targets = [scale.target[rows] for scale in part.scales]
+        if alone:
+            fits = [fit_alone(target) for target in targets]
+        else:
+            models = [LocationScale(each, self._design(prices, rows), prices) for each in targets]
+            plain = np.add([model.plain.score(prices) for model in models], jacobians)
+            hopeful = plain < plain.min() + HOPELESS_SCALE * len(rows)
+            fits = [
+                model.refined() if refine and not rough else model.plain
+                for model, refine in zip(models, hopeful, strict=True)
+            ]
+        best = int(np.add([fit.score(prices) for fit in fits], jacobians).argmin())
+        fit = fits[best]._replace(nats=fits[best].nats + jacobians[best])
+        return PartFit(part, rows, fit, part.scales[best].warp)

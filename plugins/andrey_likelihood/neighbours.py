@@ -1,0 +1,99 @@
+"""Which pairs of columns the search may join: a lenient screen, widened as the graph takes shape."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from andrey_core.numerics import Bools, Floats
+from andrey_core.numerics.layout import row_blocks
+from andrey_likelihood.model.design import Design
+from andrey_likelihood.model.features import SPREAD_WIDTH
+from andrey_likelihood.model.priors import SHARES, prior_costs
+from andrey_likelihood.model.sample import Sample
+from andrey_likelihood.model.selection import centred_gram, select
+from andrey_likelihood.scores import Columns
+
+SHORTLIST = 16
+STRONGEST = 2
+MOST_ADDED = 3
+
+
+def leads(sample: Sample, targets: Floats) -> Floats:
+    """``[cause, target]``: the nats that a smooth term of the cause would gain on each target."""
+    targets = targets - targets.mean(axis=1, keepdims=True)
+    targets /= np.sqrt((targets**2).sum(axis=1, keepdims=True) * sample.rows) + 1e-300
+    gains = np.empty((len(sample.columns), len(targets)))
+    for block in row_blocks(len(sample.columns), 32):
+        features = [column.features for column in sample.columns[block]]
+        stacked = np.concatenate([each.spread[0] for each in features])
+        shares = ((stacked @ targets.T) ** 2).reshape(len(features), SPREAD_WIDTH, -1)
+        costs = [
+            prior_costs(min(each.sizes[0], SPREAD_WIDTH), each.smooth, sample.rows)
+            for each in features
+        ]
+        nats = 0.5 * sample.rows * SHARES[:, :SPREAD_WIDTH] @ shares
+        gains[block] = (nats - np.array(costs)[:, :, None]).max(axis=1)
+    return gains.round(6)
+
+
+def associations(sample: Sample) -> Floats:
+    """For each pair of columns, the greater of what each gains from the other."""
+    gains = leads(sample, np.array([column.summary for column in sample.columns]))
+    return np.maximum(gains, gains.T)
+
+
+def _tamed(values: Floats) -> Floats:
+    centred = values - np.median(values, axis=1, keepdims=True)
+    return np.tanh(centred / (3 * np.abs(centred).mean(axis=1, keepdims=True) + 1e-300))
+
+
+def strongest(gains: Floats, least: float, most: int) -> list[int]:
+    return [
+        each for each in np.argsort(-gains, kind="stable")[:most].tolist() if gains[each] > least
+    ]
+
+
+def symmetric(chosen: Sequence[set[int]]) -> list[Columns]:
+    both = [set(each) for each in chosen]
+    for column, others in enumerate(chosen):
+        for other in others:
+            both[other].add(column)
+    return [frozenset(each) for each in both]
+
+
+def screen(sample: Sample, joinable: Bools, required: Bools, price: float) -> list[Columns]:
+    """Each column's strongest partners in mean and in spread, and those a regression on them keeps."""
+    targets = np.array([column.summary for column in sample.columns])
+    either = np.where(joinable, associations(sample), -np.inf)
+    in_spread = np.where(joinable, leads(sample, np.abs(targets)), -np.inf)
+    chosen = []
+    for column, target in enumerate(targets):
+        found = set(np.flatnonzero(required[:, column]).tolist())
+        found.update(strongest(either[:, column], price - 3, STRONGEST))
+        found.update(strongest(in_spread[:, column], price, STRONGEST))
+        if shortlist := strongest(either[:, column], price - 4, SHORTLIST):
+            design = Design(
+                {each: sample.columns[each].features for each in shortlist}, sample.rows
+            )
+            design.matrix[-1] = target
+            prices = dict.fromkeys(shortlist, price - 2)
+            found |= select(centred_gram(design.matrix), design.offers, prices, sample.rows).columns
+        chosen.append(found)
+    return symmetric(chosen)
+
+
+def widen(
+    sample: Sample, neighbours: Sequence[Columns], residuals: Floats, joinable: Bools, price: float
+) -> list[Columns]:
+    """Adds the columns that a residual still depends on, through their values or their own residuals."""
+    tamed = _tamed(residuals)
+    unit = tamed - tamed.mean(axis=1, keepdims=True)
+    unit /= np.linalg.norm(unit, axis=1, keepdims=True) + 1e-300
+    between = 0.5 * (sample.rows * (unit @ unit.T) ** 2 - np.log(sample.rows))
+    gains = np.max([leads(sample, tamed), leads(sample, np.abs(tamed)), between.round(6)], axis=0)
+    gains[~joinable] = -np.inf
+    chosen = []
+    for column, around in enumerate(neighbours):
+        gains[list(around), column] = -np.inf
+        chosen.append(set(around).union(strongest(gains[:, column], price - 3, MOST_ADDED)))
+    return symmetric(chosen)

@@ -1,0 +1,137 @@
+"""A search over causal orders, for any decomposable score. It knows nothing of the model."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey_core.knowledge import Constraints
+from andrey_likelihood.scores import Columns, Family, Score
+
+Arc = tuple[int, int]
+LEAST_GAIN = 1e-3
+
+
+class State(NamedTuple):
+    """An order, and each column's best family among the neighbours that come before it."""
+
+    order: list[int]
+    earlier: list[Columns]
+    families: list[Family]
+    total: float
+
+    def arcs(self) -> list[Arc]:
+        return [
+            (cause, effect)
+            for effect, family in enumerate(self.families)
+            for cause in sorted(family.parents)
+        ]
+
+    def has(self, cause: int, effect: int) -> bool:
+        return cause in self.families[effect].parents
+
+
+class Search:
+    """``neighbours`` is symmetric, and holds every pair that may be joined."""
+
+    def __init__(self, score: Score, neighbours: Sequence[Columns], knowledge: Constraints) -> None:
+        self.score, self.neighbours = score, neighbours
+        self.permitted = [
+            frozenset(each for each in around if knowledge.permitted[each, column])
+            for column, around in enumerate(neighbours)
+        ]
+        self.must_follow = [frozenset(np.flatnonzero(row).tolist()) for row in knowledge.precedes.T]
+        self.must_lead = [frozenset(np.flatnonzero(row).tolist()) for row in knowledge.precedes]
+
+    def family(self, column: int, earlier: Columns) -> Family:
+        return self.score(column, earlier & self.permitted[column])
+
+    def start(self, order: Sequence[int]) -> State:
+        place = {column: index for index, column in enumerate(order)}
+        earlier = [
+            frozenset(each for each in around if place[each] < place[column])
+            for column, around in enumerate(self.neighbours)
+        ]
+        families = [self.family(column, before) for column, before in enumerate(earlier)]
+        return State(list(order), earlier, families, sum(family.score for family in families))
+
+    def _changed(self, state: State, order: list[int], changes: dict[int, Columns]) -> State:
+        earlier, families, total = state.earlier.copy(), state.families.copy(), state.total
+        for column, before in changes.items():
+            family = self.family(column, before)
+            total += family.score - families[column].score
+            earlier[column], families[column] = before, family
+        return State(order, earlier, families, total)
+
+    def reversed(self, state: State, cause: int, effect: int) -> State | None:
+        """Moves the effect, with its ancestors that lie between, in front of the cause."""
+        start, stop = state.order.index(cause), state.order.index(effect)
+        between = state.order[start : stop + 1]
+        inside, moved, frontier = set(between[1:]), {effect}, [effect]
+        while frontier:
+            column = frontier.pop()
+            if cause in self.must_follow[column]:
+                return None
+            found = ((state.families[column].parents | self.must_follow[column]) & inside) - moved
+            moved |= found
+            frontier += found
+        passed = [column for column in between if column not in moved]
+        front = [column for column in between if column in moved]
+        behind = set(passed)
+        changes = {column: state.earlier[column] - behind for column in front}
+        for column in behind.intersection(set().union(*(self.neighbours[each] for each in front))):
+            changes[column] = state.earlier[column] | (self.neighbours[column] & moved)
+        order = state.order[:start] + front + passed + state.order[stop + 1 :]
+        return self._changed(state, order, changes)
+
+    def replaced(self, state: State, column: int, keep: Arc | None = None) -> State:
+        """Puts a column in its best place among its neighbours, leaving ``keep`` in its order."""
+        place = state.order.index(column)
+        best: tuple[float, int, dict[int, Columns]] = (-LEAST_GAIN, place, {})
+        around, own = self.neighbours[column], frozenset([column])
+        for step, walls in ((-1, self.must_follow[column]), (1, self.must_lead[column])):
+            stops = around | walls
+            ahead = state.order[place + 1 :] if step > 0 else state.order[:place][::-1]
+            changes, others = {column: state.earlier[column]}, 0.0
+            for other in filter(stops.__contains__, ahead):
+                if other in walls or (keep and column in keep and other in keep):
+                    break
+                changes[column] = changes[column] ^ {other}
+                changes[other] = state.earlier[other] ^ own
+                others += self.family(other, changes[other]).score - state.families[other].score
+                loss = others + self.family(column, changes[column]).score
+                if (loss := loss - state.families[column].score) < best[0]:
+                    best = (loss - LEAST_GAIN, state.order.index(other), changes.copy())
+        if not best[2]:
+            return state
+        order = state.order.copy()
+        order.insert(best[1], order.pop(place))
+        return self._changed(state, order, best[2])
+
+    def climb(self, state: State, columns: Iterable[int], keep: Arc | None = None) -> State:
+        """Takes every move that gains, at ``columns`` and then wherever a family has changed."""
+        waiting = dict.fromkeys(columns)
+        while waiting:
+            column = next(iter(waiting))
+            del waiting[column]
+            before, state = state, self.replaced(state, column, keep)
+            for cause in sorted(state.families[column].parents):
+                turned = self.reversed(state, cause, column) if state.has(cause, column) else None
+                if turned and turned.total < state.total - LEAST_GAIN and _keeps(turned, keep):
+                    state = turned
+            if state is not before:
+                waiting |= dict.fromkeys(touched(before, state))
+        return state
+
+
+def _keeps(state: State, arc: Arc | None) -> bool:
+    return arc is None or arc[0] in state.earlier[arc[1]]
+
+
+def touched(before: State, after: State) -> list[int]:
+    """The columns whose parents differ between two states, and those parents."""
+    columns: set[int] = set()
+    for column, (old, new) in enumerate(zip(before.families, after.families, strict=True)):
+        if old is not new and old.parents != new.parents:
+            columns |= {column} | old.parents | new.parents
+    return sorted(columns)

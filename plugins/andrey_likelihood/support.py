@@ -1,0 +1,92 @@
+"""How much worse the best graph is that has an edge the other way round.
+
+One reversal overstates this, since a chain of free reversals may undo the edge. So rivals are
+sought in two ways: by walking such chains, and by forcing the reversal and mending the graph around
+it. A rival that turns out better takes over, which also frees the search from plateaus.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from andrey_likelihood.search import LEAST_GAIN, Arc, Search, State, touched
+
+# In nats. An edge is supported if every rival that reverses it is this much worse.
+SUPPORT_MARGIN = 5.0
+# A reversal that costs more than this is not worth mending.
+MENDABLE = 40.0
+MOST_STEPS = 40
+
+
+def settle(search: Search, state: State, arcs: Iterable[Arc]) -> tuple[State, dict[Arc, float]]:
+    """Challenges ``arcs``. Returns the best state found, and the margin of each of its arcs."""
+    waiting = dict.fromkeys(arcs)
+    # For each arc challenged: the arcs that its rivals reverse, and by how much those lose.
+    findings: dict[Arc, dict[Arc, float]] = {}
+    while waiting:
+        arc = next(iter(waiting))
+        del waiting[arc]
+        if not state.has(*arc):
+            continue
+        findings[arc] = {}
+        for rival in _rivals(search, state, arc):
+            if rival.total < state.total - LEAST_GAIN:
+                before, state = state, search.climb(rival, touched(state, rival))
+                changed = set(touched(before, state))
+                for each in state.arcs():
+                    if changed.intersection(each) or any(
+                        map(changed.intersection, findings.get(each, ()))
+                    ):
+                        waiting[each] = None
+                break
+            for each in _opposed(state, rival):
+                loss = max(rival.total - state.total, 0)
+                findings[arc][each] = min(loss, findings[arc].get(each, loss))
+    margins: dict[Arc, float] = defaultdict(lambda: float("inf"))
+    for arc in state.arcs():
+        for each, loss in findings.get(arc, {}).items():
+            margins[each] = min(margins[each], loss)
+    return state, {arc: margins[arc] for arc in state.arcs()}
+
+
+def _opposed(state: State, rival: State) -> list[Arc]:
+    """The arcs that the rival's order runs against, whether it reverses them or does without."""
+    return [
+        (cause, effect)
+        for effect in touched(state, rival)
+        for cause in sorted(state.families[effect].parents)
+        if effect in rival.earlier[cause]
+    ]
+
+
+def _rivals(search: Search, state: State, arc: Arc) -> Iterator[State]:
+    turned = search.reversed(state, *arc)
+    if turned is None:
+        return
+    yield turned
+    if turned.total < state.total + MENDABLE:
+        mended = search.climb(turned, touched(state, turned), keep=arc[::-1])
+        yield mended
+        if mended.total < state.total + SUPPORT_MARGIN:
+            yield from _walk(search, state, mended)
+
+
+def _walk(search: Search, state: State, first: State) -> Iterator[State]:
+    """Goes on from a close rival, reversing further arcs next to each change, while it stays close."""
+    stack, steps = [(state, first)], 0
+    seen = {frozenset(_opposed(state, first))}
+    while stack and steps < MOST_STEPS:
+        before, current = stack.pop()
+        steps += 1
+        changed = set(touched(before, current))
+        near = sorted(changed.union(*(search.neighbours[column] for column in changed)))
+        for effect in near:
+            for cause in sorted(current.families[effect].parents):
+                if not changed & {cause, effect} or state.has(effect, cause):
+                    continue
+                rival = search.reversed(current, cause, effect)
+                if rival is None or rival.total > state.total + SUPPORT_MARGIN:
+                    continue
+                if (key := frozenset(_opposed(state, rival))) not in seen:
+                    seen.add(key)
+                    yield rival
+                    stack.append((current, rival))
