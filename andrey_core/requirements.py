@@ -64,7 +64,6 @@ def require_continuous(table: Table, method: str) -> Floats:
             f"The column {table.labels[second]!r} repeats {table.labels[first]!r} up to scale and "
             f"shift, which {method} cannot take. Drop one, or use the default method."
         )
-    warn_of_category_codes(table, method)
     return values
 
 

@@ -9,7 +9,11 @@ from andrey_core.knowledge import Constraints
 from andrey_core.parameters import level, part
 from andrey_core.protocols import TermRegressor
 from andrey_core.registry import builtin
-from andrey_core.requirements import require_at_most_columns, require_continuous
+from andrey_core.requirements import (
+    require_at_most_columns,
+    require_continuous,
+    warn_of_category_codes,
+)
 from andrey_core.table import Table
 
 MOST_COLUMNS = 1000
@@ -29,6 +33,7 @@ class Cam:
     ) -> list[Edge]:
         require_at_most_columns(table, MOST_COLUMNS, "cam")
         values = require_continuous(table, "cam")
+        warn_of_category_codes(table, "cam")
         families = [
             (effect, causes)
             for place, effect in enumerate(order)
