@@ -31,7 +31,8 @@ def doctor() -> None:
         problems = [*_unreadable(), *_unloadable(), *_clashes()]
     if problems:
         _section(counted(len(problems), "problem"), [f"- {each}" for each in problems])
-    click.echo("A run that uses none of these is not affected." if problems else "No problems.")
+    else:
+        click.echo("No problems.")
     click.get_current_context().exit(1 if problems else 0)
 
 
@@ -80,8 +81,9 @@ def _plugins() -> Iterator[str]:
 def _unreadable() -> Iterator[str]:
     for place, reason in registry.scan().unreadable.items():
         yield (
-            f"The metadata in {place} cannot be read ({reason}), so its plugins are not found. "
-            "Reinstall that package, or delete that folder."
+            f"The metadata in {place} cannot be read ({reason}), so its plugins are not found, "
+            "and libraries that read all metadata at once, such as networkx, cannot be imported. "
+            "Mend this first: reinstall that package, or delete that folder."
         )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import attrs
 import click
 
 from andrey_core.cli.options import format_option
-from andrey_core.errors import ConfigError
+from andrey_core.errors import ConfigError, DataError, nearest
 from andrey_core.files.outputs import check_outputs, write_whole
 from andrey_core.metrics import compare
 
@@ -51,8 +52,10 @@ def simulate_command(
     import pandas as pd
 
     from andrey_bench.example import Greenhouse
-    from andrey_bench.simulation import simulate
+    from andrey_bench.mechanisms import FAMILIES
+    from andrey_bench.simulation import require_family, simulate
 
+    require_family(family, [EXAMPLE, *FAMILIES])
     paths = [path for path in (output, truth) if path]
     check_outputs(paths)
     for path in paths:
@@ -88,17 +91,22 @@ def evaluate_command(result: Path, truth: Path, style: str) -> None:
     """
     from andrey_core.files.graphs import read_graph
     from andrey_core.files.results import load
-    from andrey_core.pipeline.selection import narrow_graph
 
     found, true = read_graph(result), read_graph(truth)
-    if result.suffix.lower() == ".json":
-        names = [str(label) for label in load(result).structure.labels]
-    else:
-        # A list of edges does not name the columns that have none, so the truth may add some.
-        names = sorted({name for edge in found for name in edge})
-        spelt = set(map(str.casefold, names))
-        names += {name for edge in true for name in edge if name.casefold() not in spelt}
-    scores = compare(found, narrow_graph(true, names, list(range(len(names)))))
+    saved = result.suffix.lower() == ".json"
+    names = set(map(str, load(result).structure.labels if saved else chain(*found)))
+    spellings = {name.casefold(): name for name in sorted(names)}
+
+    def column(name: str) -> str:
+        # A list of edges, unlike a saved result, does not name the columns that have none.
+        if saved and name.casefold() not in spellings:
+            raise DataError(
+                f"The true graph names {name!r}, but the result has no such column."
+                f"{nearest(name, names)}"
+            )
+        return name if name in names else spellings.get(name.casefold(), name)
+
+    scores = compare(found, [(column(cause), column(effect)) for cause, effect in true])
     click.echo(scores if style == "table" else json.dumps(attrs.asdict(scores), indent=2))
 
 

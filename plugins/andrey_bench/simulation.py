@@ -1,6 +1,6 @@
 """Draws a random graph, and a table that follows it."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from typing import NamedTuple
 
 import numpy as np
@@ -49,11 +49,7 @@ def simulate(
     variance nor a position gives the order away. A share ``text`` of the columns is cut into two
     or three named levels before it acts on its effects. A share ``empty`` of the cells is blank.
     """
-    if family not in FAMILIES:
-        raise ConfigError(
-            f"There is no family {family!r}.{nearest(family, FAMILIES)} "
-            f"The families are {', '.join(FAMILIES)}."
-        )
+    require_family(family, FAMILIES)
     pairs = columns * (columns - 1) // 2
     edges = min(columns, pairs) if edges is None else edges
     _check_range("rows", rows, LEAST_ROWS, np.inf)
@@ -79,6 +75,14 @@ def simulate(
     links = sorted(zip(causes, effects, strict=True))
     made = Simulation(table, [(names[i], names[j]) for i, j in links])
     return made.with_empty_cells(empty, seed)
+
+
+def require_family(family: str, known: Collection[str]) -> None:
+    if family not in known:
+        raise ConfigError(
+            f"There is no family {family!r}.{nearest(family, known)} "
+            f"The families are {', '.join(known)}."
+        )
 
 
 def _check_range(name: str, value: float, least: float, most: float) -> None:
