@@ -66,6 +66,9 @@ def check_keys(owner: str, cls: type, given: Mapping[str, Any], complete: bool =
 
 
 def _is_component(value: object) -> bool:
+    # Checks against protocols are slow enough to show in the time of a small fit.
+    if isinstance(value, str | int | float | None):
+        return False
     return any(isinstance(value, protocols) for protocols in KINDS.values())
 
 
