@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import sys
+from contextlib import redirect_stdout
 from typing import Any
 
 import attrs
@@ -15,7 +17,8 @@ from andrey_core.protocols import KINDS
 
 def _summary(provider: registry.Provider) -> str:
     try:
-        return inspect.cleandoc(provider.load().__doc__ or "").partition("\n")[0]
+        with redirect_stdout(sys.stderr):
+            return inspect.cleandoc(provider.load().__doc__ or "").partition("\n")[0]
     except PluginError:
         return "Broken; `andrey-kit doctor` says why."
 

@@ -3,7 +3,9 @@
 The library is imported inside the functions, so that ``--help`` loads no NumPy.
 """
 
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from typing import Any
 
 import click
@@ -91,6 +93,7 @@ def _show(work: Callable[[], Any], style: str) -> None:
     from andrey_core.cli.printing import print_outcome
     from andrey_core.cli.progress import progress_bar
 
-    with progress_bar():
+    # What a plugin prints must not end up in the JSON.
+    with progress_bar(), redirect_stdout(sys.stderr):
         outcome = work()
     print_outcome(outcome, style)

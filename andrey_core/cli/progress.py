@@ -1,5 +1,6 @@
 """The progress bar: an observer like any other."""
 
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 from rich import progress
 from rich.console import Console
 
+from andrey_core.cli.messages import say
 from andrey_core.display import safe
 from andrey_core.hooks import hookimpl, observing
 
@@ -38,9 +40,14 @@ class ProgressBar:
         self.bars.remove_task(task)
 
 
+class Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
 @contextmanager
 def progress_bar() -> Iterator[None]:
-    """Draws on standard error if that is a terminal, and leaves no trace."""
+    """Draws on standard error if that is a terminal, and leaves only the names of files written."""
     if not sys.stderr.isatty():
         yield
         return
@@ -53,5 +60,11 @@ def progress_bar() -> Iterator[None]:
         transient=True,
         redirect_stdout=False,
     )
-    with bars, observing(ProgressBar(bars)):
-        yield
+    log, handler = logging.getLogger("andrey_core"), Notices()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        with bars, observing(ProgressBar(bars)):
+            yield
+    finally:
+        log.removeHandler(handler)

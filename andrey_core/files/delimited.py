@@ -6,11 +6,12 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import IO, Any
 
 import pandas as pd
 
+from andrey_core.display import counted
 from andrey_core.errors import DataError
 from andrey_core.files.header import (
     MOST_COLUMNS_JUDGED,
@@ -54,7 +55,7 @@ def read_delimited(file: IO[bytes]) -> tuple[list[str] | None, pd.DataFrame, str
             pass  # leaves the file at the first row of data
         # Numbers with the other mark stay text, and are settled a column at a time.
         mark = decimal or ("," if separator == ";" else ".")
-        missing = [_missing(cells) for cells in islice(zip(*body, strict=False), width)]
+        missing = dict(enumerate(map(_missing, islice(zip_longest(*body, fillvalue=""), width))))
         return names, _parse(text, separator, missing, "." if mark == separator else mark), decimal
 
 
@@ -66,8 +67,8 @@ def read_cells(file: IO[bytes]) -> list[list[str]]:
 
 def _lines(text: IO[str]) -> Iterator[str]:
     text.seek(0)
-    while line := text.readline(MOST_LINE_LENGTH):
-        if len(line) == MOST_LINE_LENGTH:
+    while line := text.readline(MOST_LINE_LENGTH + 1):
+        if len(line) > MOST_LINE_LENGTH:
             raise DataError(f"A line is longer than the limit of {MOST_LINE_LENGTH:,} characters.")
         yield line.rstrip(" \n") + "\n"
 
@@ -138,7 +139,7 @@ def _has_row_names(names: list[str], body: Rows) -> bool:
 
 def _refuse_doubtful_points(body: Rows) -> None:
     """Those who separate cells with semicolons often write a thousand as 1.000."""
-    for column in zip(*body, strict=False):
+    for column in zip_longest(*body, fillvalue=""):
         numbers = [cell for cell in column if is_number(cell)]
         marked = [cell for cell in numbers if "." in cell]
         if 0 < len(marked) < len(numbers) and decimal_mark(marked) is None:
@@ -150,15 +151,21 @@ def _refuse_doubtful_points(body: Rows) -> None:
 
 def _check_lines(records: Iterable[tuple[int, list[str]]], width: int) -> None:
     """pandas would fill up a short row in silence, and learn the size only by allocating it."""
-    count = 0
+    count, after_gap, note = 0, False, None
     for count, (line, row) in enumerate(records, 1):
-        ragged = len(row) != width and (len(row) < width or "".join(row[width:]).strip())
-        if ragged and "".join(row).strip():
+        if not any(map(str.strip, row)):
+            after_gap = True
+        elif after_gap and len(row) == 1 < width and not is_number(row[0]):
+            note = note or (line, row)  # it may stand below the table, but not inside it
+        elif note or len(row) < width or any(map(str.strip, row[width:])):
+            line, row = note or (line, row)
             raise DataError(
-                f"Line {line:,}, which starts with {row[0][:30]!r}, has {len(row):,} "
-                f"cell{'s' * (len(row) > 1)}, but the table has {width:,} columns. Give each row "
-                "one cell a column, quote cells that hold the separator, and remove any notes."
+                f"Line {line:,}, which starts with {row[0][:30]!r}, has {counted(len(row), 'cell')}"
+                f", but the table has {width:,} columns. Give each row one cell a column, quote "
+                "cells that hold the separator, and remove any notes."
             )
+        else:
+            after_gap = False
         if count % ROWS_BETWEEN_SIZE_CHECKS == 0:
             check_size(count, width)
     check_size(count, width)
@@ -169,21 +176,26 @@ def _missing(cells: Sequence[str]) -> list[str]:
     return list(MISSING | MISSING_NUMBER if mostly_numbers(cells) else MISSING)
 
 
-def _parse(text: IO[str], separator: str, missing: list[list[str]], decimal: str) -> pd.DataFrame:
+def _parse(
+    text: IO[str], separator: str, missing: dict[Any, list[str]], decimal: str
+) -> pd.DataFrame:
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
                 text,
                 sep=separator,
                 header=None,
-                names=range(len(missing)),
-                usecols=range(len(missing)),
+                names=list(missing),
+                usecols=list(missing),
                 index_col=False,
                 skipinitialspace=True,
                 decimal=decimal,
                 keep_default_na=False,
-                na_values=dict(enumerate(missing)),
+                na_values=missing,
                 **EXACT_FLOATS,
             )
     except pd.errors.ParserError as error:
+        # The file has been read through once. This is how pandas reports a Ctrl-C inside a read.
+        if "Calling read(nbytes) on source failed" in str(error):
+            raise KeyboardInterrupt from None
         raise DataError(f"The text is not a table ({str(error).strip()}).") from error

@@ -23,10 +23,11 @@ from andrey_core.files.header import MOST_ROWS_SEARCHED
 from andrey_core.files.inputs import reading
 from andrey_core.intake import labels_of
 from andrey_core.intake.columns import Cells
-from andrey_core.intake.spellings import decimal_mark, missing_words
+from andrey_core.intake.spellings import decimal_mark, is_number, missing_words
 
 GZIP, ZIP, PARQUET, OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 SAVED_INDEX = re.compile(r"(Unnamed: 0(\.\d+)?)?")
+MOST_NOTES = 50
 SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 # Spreadsheets store a date as the days since the end of 1899; these are the years 1954 to 2064.
 SERIAL_DAYS = 20_000, 60_000
@@ -80,11 +81,8 @@ def _clean(names: list[str] | None, rows: pd.DataFrame, decimal: str | None) -> 
     frame = _typed(rows, texts.columns, decimal)
     if (empty := frame.isna().all(axis=1)).any():
         rows, frame = rows[~empty], frame[~empty]
-    if len(frame) > 2 and _ends_in_summary(frame):
-        warnings.warn(
-            "The last row sums up the others, and is left out.", DataWarning, stacklevel=3
-        )
-        frame = _typed(rows.iloc[:-1], texts.columns, decimal)
+    if (end := _end_of_data(frame)) < len(frame):
+        frame = _typed(rows.iloc[:end], texts.columns, decimal)
     frame = _named(frame, names).reset_index(drop=True)
     for name in filter(_is_named_date, frame.columns):
         if frame[name].dtype.kind in "if" and frame[name].dropna().between(*SERIAL_DAYS).all():
@@ -119,6 +117,23 @@ def _words(cells: Cells) -> np.ndarray:
         for each, text in zip(cells.distinct, cells.texts, strict=True)
     ]
     return np.array([*values, None], object)[cells.codes]
+
+
+def _end_of_data(frame: pd.DataFrame) -> int:
+    """How many rows stand above any notes, which fill one cell with new words, and any totals."""
+    end = len(frame)
+    while end > max(len(frame) - MOST_NOTES, 2):
+        cells = frame.iloc[end - 1].dropna()
+        if len(cells) > 1 or not isinstance(note := cells.iloc[0], str) or is_number(note):
+            break
+        if (frame[cells.index[0]] == note).sum() > 1:
+            break
+        end -= 1
+    if end > 2 and _ends_in_summary(frame.iloc[:end]):
+        message = "The last row sums up the others, and is left out."
+        warnings.warn(message, DataWarning, stacklevel=4)
+        return end - 1
+    return end
 
 
 def _ends_in_summary(frame: pd.DataFrame) -> bool:

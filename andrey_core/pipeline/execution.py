@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -72,6 +73,7 @@ def execute(pipeline: Pipeline, other_inputs: Iterable[PathLike] = ()) -> Result
                 exporter_for(path).export(results[owner]) if owner else to_csv(comparison.agreement)
             )
             write_whole(path, content, inputs)
+        logging.getLogger(__name__).info("Wrote %s", path)
     return comparison if pipeline.estimators else results.popitem()[1]
 
 
@@ -89,7 +91,8 @@ def _planned_outputs(pipeline: Pipeline) -> list[tuple[str, str | None]]:
                 f"With several estimators, {path!r} must be a .csv file, for the agreement table, "
                 f"or have {PLACEHOLDER} in its name, for each one's result."
             )
-    return planned
+    # Should a picture fail, the result that can be loaded again is already safe.
+    return sorted(planned, key=lambda output: not output[0].lower().endswith(".json"))
 
 
 def _prepared(

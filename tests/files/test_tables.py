@@ -1,6 +1,8 @@
 import gzip
 import io
+import signal
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -64,6 +66,8 @@ SAVED_FORMS = {
     "group names": "size,place,\n" + CLEAN,
     "separator line": "sep=;\n" + csv_of(sep=";"),
     "empty rows": f"\n{HEADER}\n,\n{BODY}  \n,,\n\n".replace("\n20", "\n\n,,\n20"),
+    "notes below": CLEAN + "\nSource: the gardener\nAll weights in grams\n",
+    "padded notes below": CLEAN + "Source: the gardener,,\n,Sites as named in May,\n",
     "padding": CLEAN.replace(",", " , "),
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "trailing separator below the header": HEADER + "\n" + BODY.replace("\n", ",\n"),
@@ -100,7 +104,7 @@ def test_standard_input(monkeypatch):
     assert same(read_table("-"))
 
 
-@pytest.mark.parametrize("total", [",Total,\n", "6725.25,,108\n"])
+@pytest.mark.parametrize("total", ["5,Total,\n", "6725.25,,108\n"])
 def test_a_total_row_is_left_out(read, total):
     with pytest.warns(DataWarning, match="last row"):
         assert same(read(CLEAN + total))
@@ -112,7 +116,9 @@ def test_a_table_without_a_header_loses_no_row(read):
     assert frame.to_dict("list") == {0: [0.5, 1.5, 2.5], 1: [2, 7, 3]}
 
 
-@pytest.mark.parametrize("header", ["0,1,2", "2019,2020,2021", "id,2019,2021", "a,b,NA"])
+@pytest.mark.parametrize(
+    "header", ["0,1,2", "2019,2020,2021", "id,2019,2021", "a,b,NA", "10m,20m,50m"]
+)
 def test_numbers_can_be_names(read, header):
     frame = read(f"{header}\n5,3,8\n1,9,4\n7,7,2\n")
     assert (",".join(frame.columns), len(frame)) == (header, 3)
@@ -131,6 +137,10 @@ def test_serial_dates_are_dates(read):
     assert [column.kind for column in Table.from_data(frame).columns] == ["date", "number"]
 
 
+def test_years_above_a_column_of_names_are_a_header(read):
+    assert list(read("land,2019,2020\nnorth,1,5\nsouth,2,7\n")) == ["land", "2019", "2020"]
+
+
 @pytest.mark.parametrize("row", [1, 2, 12])
 def test_a_row_of_words_is_never_taken_for_the_header(read, row):
     lines = csv_of(index=True).splitlines()
@@ -147,6 +157,8 @@ def test_a_row_of_words_is_never_taken_for_the_header(read, row):
         ("", "empty"),
         ("\n , \n", "empty"),
         (CLEAN + "1,east\n", "Line 14.* has 2 cells, but the table has 3"),
+        (CLEAN + "north fi", "Line 14.* has 1 cell,"),
+        (CLEAN + "\nSecond week\n" + BODY, "Line 15, which starts with 'Second week'"),
         (CLEAN + "1,east,2,3\n", "Line 14.* has 4 cells"),
         (f"{HEADER}\n1,2\n{BODY}", "Line 2,"),
         (f"{HEADER}\n1,2,3,4\n{BODY}", "Line 2,"),
@@ -176,6 +188,16 @@ def test_too_many_rows_are_refused_before_parsing(read, monkeypatch):
     monkeypatch.delattr(pd, "read_csv")
     with pytest.raises(DataError, match="more rows"):
         read(CLEAN + BODY * 100)
+
+
+def test_an_interruption_inside_pandas_stays_one(read, monkeypatch):
+    class Interrupted(io.StringIO):
+        read = staticmethod(partial(signal.default_int_handler, signal.SIGINT))
+
+    parse = pd.read_csv
+    monkeypatch.setattr(pd, "read_csv", lambda _, **options: parse(Interrupted(), **options))
+    with pytest.raises(KeyboardInterrupt):
+        read(CLEAN)
 
 
 def test_a_url_is_not_fetched():
