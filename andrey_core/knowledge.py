@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from numbers import Integral
 from typing import Any
+from unicodedata import normalize
 
 import attrs
 import numpy as np
@@ -100,6 +101,11 @@ class Knowledge:
         return Constraints(required, ~np.any(list(bans.values()), axis=0), precedes)
 
 
+def _folded(name: str) -> str:
+    """Without letter case, extra spaces, or the two ways to store an accent."""
+    return " ".join(normalize("NFC", name).casefold().split())
+
+
 class ColumnFinder:
     def __init__(self, labels: Sequence[Label]) -> None:
         self.labels = labels
@@ -116,7 +122,7 @@ class ColumnFinder:
                 f"The knowledge names column {column} in {key}, but the table's columns are "
                 f"numbered 0 to {len(self.labels) - 1}."
             )
-        alike = [label for label in self.labels if str(label).casefold() == column.casefold()]
+        alike = [label for label in self.labels if _folded(str(label)) == _folded(column)]
         if len(alike) == 1:
             return self.exact[alike[0]]
         hint = f" It could mean any of {alike}." if alike else nearest(column, self.labels)

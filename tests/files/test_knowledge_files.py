@@ -1,6 +1,6 @@
 import pytest
 
-from andrey_core import DataError, Knowledge, read_knowledge
+from andrey_core import DataError, Knowledge, read_knowledge, read_table
 from andrey_core.files.graphs import read_graph
 
 TETRAD = """/knowledge
@@ -48,6 +48,13 @@ def saved(tmp_path):
 )
 def test_each_form_says_the_same(saved, name, text):
     assert read_knowledge(saved(name, text)) == EXPECTED
+
+
+@pytest.mark.parametrize("name", ["cafe\u0301 sales", "Café  Sales "])
+def test_a_name_copied_from_the_header_finds_its_column(saved, name):
+    labels = list(read_table(saved("table.csv", f"{name},rain\n1,2\n")))
+    knowledge = read_knowledge(saved("known.toml", f'required = [["rain", "{name}"]]'))
+    assert knowledge.resolve(labels).required[1, 0]
 
 
 def test_a_source_can_be_named(saved):
