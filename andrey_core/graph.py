@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar
 
 import attrs
-import numpy as np
-
-from andrey_core.numerics import Ints
 
 if TYPE_CHECKING:
     import networkx
+
+    from andrey_core.numerics import Ints
 
 Label = str | int
 ORIENTATIONS = ("supported", "undecided", "given", "assumed")
@@ -52,6 +51,8 @@ class Graph:
 
     def to_numpy(self) -> Ints:
         """The matrix with ``A[cause, effect] == 1``."""
+        import numpy as np
+
         matrix = np.zeros((len(self.labels),) * 2, int)
         for edge in self.edges:
             matrix[edge.cause, edge.effect] = 1
