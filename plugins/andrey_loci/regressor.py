@@ -75,20 +75,19 @@ class Likelihood:
         return self.of_data(weights) - 0.5 * self.prior_precision * float(np.vdot(weights, weights))
 
     def derivatives(self, weights: Floats) -> tuple[Floats, Floats]:
-        """The gradient, and the upper triangle of the negative Hessian."""
+        """The gradient, and the negative Hessian."""
         size = weights.shape[1]
         gradient = -self.prior_precision * weights
-        curvature = self.prior_precision * np.eye(2 * size)
+        grams = np.zeros((3, size, size))
         for block, effect in self.parts:
             natural, rate = block.evaluate(weights)
             variance = 0.5 / rate
             mean = natural * variance
-            gradient[0] += block.project(effect - mean, size)
-            gradient[1] += block.project(variance - (effect - mean) * (effect + mean), size)
-            curvature[:size, :size] += block.gram(variance, size)
-            curvature[:size, size:] -= block.gram(2 * mean * variance, size)
-            curvature[size:, size:] += block.gram(variance * (4 * mean**2 + 2 * variance), size)
-        return gradient, curvature
+            miss, cross = effect - mean, -2 * mean * variance
+            gradient += block.project([miss, variance - miss * (effect + mean)], size)
+            grams += block.gram([variance, cross, 2 * (variance**2 - mean * cross)], size)
+        curvature = np.block([[grams[0], grams[1]], [grams[1], grams[2]]])
+        return gradient, curvature + self.prior_precision * np.eye(2 * size)
 
 
 def maximize(likelihood: Likelihood, size: int) -> Floats:

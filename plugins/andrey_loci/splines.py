@@ -1,5 +1,7 @@
 """B-splines of one column, stored so that each product with them is one batched multiplication."""
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +9,7 @@ import numpy as np
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import row_blocks
 
-BLOCK_ROWS = 16_384
+BLOCK_ROWS = 8192
 
 
 class Block(NamedTuple):
@@ -26,16 +28,26 @@ class Block(NamedTuple):
         """From [function, spline] to [function, run, place]."""
         return (weights[:, self.splines].swapaxes(0, 1) @ self.basis).swapaxes(0, 1)
 
-    def project(self, values: Floats, size: int) -> Floats:
-        """Φᵀ values."""
-        sums = self.basis @ (values * self.real)[..., None]
-        return np.bincount(self.splines.ravel(), sums.ravel(), size).astype(float)
+    def project(self, values: Sequence[Floats], size: int) -> Floats:
+        """Φᵀv for each v in ``values``."""
+        sums = self._masked(values) @ self.basis.swapaxes(1, 2)
+        places = np.arange(len(values))[:, None] * size + self.splines[:, None]
+        return _add_up(sums, places, (len(values), size))
 
-    def gram(self, values: Floats, size: int) -> Floats:
-        """Φᵀ diag(values) Φ."""
-        sums = (self.basis * (values * self.real)[:, None]) @ self.basis.swapaxes(1, 2)
-        places = self.splines[:, :, None] * size + self.splines[:, None]
-        return np.bincount(places.ravel(), sums.ravel(), size**2).astype(float).reshape(size, size)
+    def gram(self, values: Sequence[Floats], size: int) -> Floats:
+        """Φᵀ diag(v) Φ for each v in ``values``."""
+        weighted = self._masked(values)[:, :, None] * self.basis[:, None]
+        sums = weighted.reshape(len(weighted), -1, weighted.shape[-1]) @ self.basis.swapaxes(1, 2)
+        lines = np.arange(len(values))[:, None] * size + self.splines[:, None]
+        places = lines[..., None] * size + self.splines[:, None, None]
+        return _add_up(sums, places, (len(values), size, size))
+
+    def _masked(self, values: Sequence[Floats]) -> Floats:
+        return np.stack(values, axis=1) * self.real[:, None]
+
+
+def _add_up(sums: Floats, places: Ints, shape: tuple[int, ...]) -> Floats:
+    return np.bincount(places.ravel(), sums.ravel(), math.prod(shape)).astype(float).reshape(shape)
 
 
 def spline_blocks(column: Floats, knots: int, degree: int) -> list[Block]:

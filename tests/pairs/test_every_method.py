@@ -60,7 +60,7 @@ def test_a_degenerate_pair_gets_an_error_or_no_direction(method, name):
 
 
 def test_the_answer_names_the_columns(method):
-    pair = CLEAR.assign(response=X + X**3 + NOISE) if method == "loci" else CLEAR
+    pair = CLEAR.assign(response=3 * X**2 + NOISE) if method == "loci" else CLEAR
     assert answer(direction(pair, method=method)).startswith("'dose' causes 'response'.")
 
 

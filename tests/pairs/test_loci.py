@@ -30,8 +30,8 @@ def test_spline_products_equal_the_dense_ones(rows, knots, degree):
     column, values = rng.standard_t(3, (2, rows))
     basis, blocks = dense_basis(column, knots, degree), spline_blocks(column, knots, degree)
     size = basis.shape[1]
-    gram = sum(block.gram(values[block.rows], size) for block in blocks)
-    projection = sum(block.project(values[block.rows], size) for block in blocks)
+    gram = sum(block.gram([values[block.rows]], size) for block in blocks)
+    projection = sum(block.project([values[block.rows]], size) for block in blocks)
     assert np.allclose(gram, basis.T * values @ basis)
     assert np.allclose(projection, values @ basis)
 
