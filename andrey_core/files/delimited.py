@@ -7,6 +7,8 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
+from operator import ge
+from statistics import median_high
 from typing import IO, Any
 
 import pandas as pd
@@ -102,21 +104,23 @@ def _head(text: IO[str]) -> tuple[str, list[list[str]]]:
 
 
 def _separator(lines: list[str]) -> str:
-    """Of those that split most lines alike, the one that lays most numbers bare; else a space."""
-    count = sum(bool(line.strip()) for line in lines)
-    merits = {}
-    for separator in SEPARATORS:
-        try:
-            rows = [row for row in _reader(lines, separator, strict=False) if row]
-        except csv.Error:
-            continue
-        for width, alike in Counter(len(row) for row in rows if len(row) > 1).most_common(1):
-            sample = [row[:MOST_COLUMNS_JUDGED] for row in rows if len(row) == width][-20:]
-            numbers = sum(is_number(cell.strip()) for row in sample for cell in row) / len(sample)
-            merits[separator] = (2 * alike > len(rows), round(numbers), alike)
-    best = max(merits, key=merits.__getitem__, default=",")
-    spaced = 2 * sum(" " in line.strip() for line in lines) > count
-    return " " if spaced and not any(merits.get(best, (False,))[:2]) else best
+    """Spaces also stand inside cells, so they must do at least as well in every respect."""
+    merits = {separator: _merit(lines, separator) for separator in SEPARATORS}
+    best, spaces = max(merits, key=merits.__getitem__), _merit(lines, " ")
+    return " " if spaces != merits[best] and all(map(ge, spaces, merits[best])) else best
+
+
+def _merit(lines: list[str], separator: str) -> tuple[bool, int, int]:
+    """Whether most lines split alike, how many numbers that lays bare in each, and in how many."""
+    try:
+        rows = [row for row in _reader(lines, separator, strict=False) if row]
+    except csv.Error:
+        rows = []
+    for width, alike in Counter(len(row) for row in rows if len(row) > 1).most_common(1):
+        sample = [row[:MOST_COLUMNS_JUDGED] for row in rows if len(row) == width][-20:]
+        numbers = median_high(sum(is_number(cell.strip()) for cell in row) for row in sample)
+        return 2 * alike > len(rows), numbers, alike
+    return False, 0, 0
 
 
 def _extent(row: Iterable[str]) -> int:

@@ -73,7 +73,7 @@ class Cells:
         written = {
             at: text
             for at, (each, text) in enumerate(zip(self.distinct, self.texts, strict=True))
-            if isinstance(each, str) or not isinstance(each, Real | Decimal)
+            if isinstance(each, str | int) or not isinstance(each, Real | Decimal)
         }
         decimal = spellings.decimal_mark(written.values()) or decimal
         found = {

@@ -79,6 +79,7 @@ def test_every_container_gives_the_same_values(data):
         (np.zeros((3, 0)), "no columns"),
         ({}, "empty"),
         ({"a": [1, 2], "b": [1, -np.inf]}, "'b' holds infinity, first in data row 2"),
+        ([[1, 10**400]], "infinity"),
         ({"a": ["1", "Inf"]}, "infinity"),
         (pd.DataFrame([[1, 2, 3]], columns=["a", "b", "a"]), r"'a' \(columns 1, 3\)"),
         (pd.DataFrame([[1, 2]], columns=[1, "1"]), "repeats"),

@@ -48,6 +48,7 @@ SAVED_FORMS = {
     "tabs": csv_of(sep="\t"),
     "bars": csv_of(sep="|"),
     "spaces": csv_of(sep=" ", na_rep="NA").replace("east", "  east  "),
+    "spaces and decimal commas": csv_of(sep=" ", decimal=",", na_rep="NA"),
     "semicolons": csv_of(sep=";"),
     "decimal commas": csv_of(sep=";", decimal=","),
     "quoted decimal commas": csv_of(decimal=","),
