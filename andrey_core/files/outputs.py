@@ -21,9 +21,11 @@ if TYPE_CHECKING:
 
 
 def same_file(first: PathLike, second: PathLike) -> bool:
-    """Sees through links, and through letter case where the file system ignores it."""
+    """Sees through links, letter case where the file system ignores it, and ``- < file``."""
     try:
-        return Path(first).samefile(second)
+        return os.path.samestat(
+            Path(first).stat(), os.fstat(0) if second == "-" else Path(second).stat()
+        )
     except OSError:
         return os.path.realpath(first) == os.path.realpath(second)
 

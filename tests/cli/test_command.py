@@ -168,6 +168,13 @@ def test_a_broken_command_harms_no_other(monkeypatch, target):
     assert "odd" in done.stderr
 
 
+def test_a_file_on_standard_input_is_not_overwritten():
+    with Path("plant.csv").open() as table:
+        line = [*COMMAND, "discover", "-", "-o", "plant.csv"]
+        done = subprocess.run(line, stdin=table, capture_output=True, text=True)
+    assert "never overwritten" in done.stderr
+
+
 def test_help_imports_no_numpy():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True
