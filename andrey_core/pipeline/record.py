@@ -33,9 +33,9 @@ def recorded(result: Result, pipeline: Pipeline) -> Result:
     """The path of the data is relative to the first JSON output, or else the working folder."""
     saved = [Path(path) for path in pipeline.outputs if Path(path).suffix.lower() == ".json"]
     from_file = isinstance(pipeline.data, str) and pipeline.data != "-"
-    folder = saved[0].parent if saved else Path()
+    folders = [*(path.parent for path in saved[:1]), Path()]
     choices = {
-        "data": from_file and _shareable(Path(pipeline.data), folder),
+        "data": from_file and _shareable(Path(pipeline.data), *folders),
         "example": pipeline.example and spec_of(pipeline.example),
         "sheet": pipeline.sheet,
         "columns": pipeline.columns,
@@ -46,13 +46,14 @@ def recorded(result: Result, pipeline: Pipeline) -> Result:
     return attrs.evolve(result, config=given | _without_scheduler(result.config))
 
 
-def _shareable(data: Path, folder: Path) -> str:
-    """A relative path, or the name alone where the way there would spell out the whole path."""
-    data, folder = data.parent.resolve() / data.name, folder.resolve()
-    shared = next((each for each in (folder, *folder.parents) if each in data.parents), None)
-    if shared is None or shared == shared.parent or shared in Path.home().resolve().parents:
-        return data.name
-    return Path(os.path.relpath(data, folder)).as_posix()
+def _shareable(data: Path, *folders: Path) -> str:
+    """The way from the first folder for which it does not spell out the whole path, or the name."""
+    data = data.parent.resolve() / data.name
+    for folder in map(Path.resolve, folders):
+        shared = next((each for each in (folder, *folder.parents) if each in data.parents), None)
+        if shared and shared != shared.parent and shared not in Path.home().resolve().parents:
+            return Path(os.path.relpath(data, folder)).as_posix()
+    return data.name
 
 
 def _without_scheduler(value: Any) -> Any:

@@ -223,3 +223,12 @@ def test_no_absolute_path_is_recorded(folder, tmp_path, monkeypatch, output, rec
     run({"data": data, "estimator": "score_matching", "outputs": tmp_path / output})
     assert load(output).config["data"] == recorded
     assert str(tmp_path) not in Path(output).read_text()
+
+
+def test_a_result_saved_far_away_runs_again_from_the_same_folder(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(home := tmp_path / "me"))
+    home.mkdir()
+    folder.rename(home / "study")
+    monkeypatch.chdir(home)
+    keys = {"data": "study/plant.csv", "estimator": "score_matching"}
+    assert run(keys, outputs=tmp_path / "graph.json") == run(tmp_path / "graph.json")
