@@ -19,7 +19,7 @@ JOINERS = "\u200c\u200d"  # part of the spelling of Persian words and of emoji
 MEANINGS = {
     "supported": "the data favour this direction",
     "undecided": "the two are linked, but the other direction fits about as well",
-    "given": "the direction comes from the knowledge supplied",
+    "given": "the direction was stated beforehand, and not found in the data",
     "assumed": "the method chose this direction and does not check it",
 }
 

@@ -1,6 +1,7 @@
 """Files for graph tools. In each, an arc runs from the cause (source) to the effect (target)."""
 
 from io import BytesIO
+from typing import Any
 
 import attrs
 import networkx
@@ -8,7 +9,7 @@ import networkx
 from andrey_core.display import safe, set_aside
 from andrey_core.graph import Label
 from andrey_core.result import Result
-from andrey_report.edge_list import edge_records
+from andrey_report.edge_list import edges_with_frequency
 
 
 def _names(result: Result) -> dict[Label, str]:
@@ -27,7 +28,8 @@ def _graph(result: Result) -> networkx.DiGraph:
     graph.add_nodes_from(names.values())
     for label, reason in set_aside(result).items():
         graph.nodes[names[label]]["set_aside"] = safe(reason)
-    for record in edge_records(result):
+    records: list[Any] = edges_with_frequency(result).to_dict("records")
+    for record in records:
         graph.add_edge(names[record.pop("cause")], names[record.pop("effect")], **record)
     return graph
 

@@ -18,8 +18,8 @@ from andrey_core.numerics import Floats, Ints
 from andrey_report.crossings import Gap, sides, untangle
 
 PAGE_WIDTH = 720.0
-BOX_SPACE = 14.0
-LINE_SPACE = 5.0
+BOX_SPACE = 16.0
+LINE_SPACE = 12.0
 LAYER_SPACE = 34.0
 PART_SPACE = 26.0
 PORT_SPACE = 13.0
@@ -59,7 +59,9 @@ def lay_out(sizes: Floats, edges: Ints) -> Drawing:
     routes: dict[int, Floats] = {}
     for (boxes, lines, drawing), corner in zip(parts, corners, strict=True):
         centres[boxes] = drawing.centres + corner
-        routes |= {line: route + corner for line, route in zip(lines, drawing.routes, strict=True)}
+        routes |= {
+            int(line): route + corner for line, route in zip(lines, drawing.routes, strict=True)
+        }
     return Drawing(centres, [routes[line] for line in range(len(edges))], width, height)
 
 
@@ -155,7 +157,7 @@ def _across(
     orders = [np.argsort(place) for place in places]
     packed = []
     for width, place, order in zip(widths, places, orders, strict=True):
-        room = (width + np.where(width > 0, BOX_SPACE, LINE_SPACE * 2))[order]
+        room = (width + np.where(width > 0, BOX_SPACE, LINE_SPACE))[order]
         packed.append((room.cumsum() - room / 2 - room.sum() / 2)[place])
     across = list(packed)
     reaches = [(xs + width / 2).max() for xs, width in zip(packed, widths, strict=True)]

@@ -16,6 +16,7 @@ from andrey_core.graph import Edge
 from andrey_core.result import Result
 from andrey_report.charts import chart
 from andrey_report.fits import fit_family, sample
+from andrey_report.lettering import shorten
 from andrey_report.pictures import render
 
 MOST_CHARTS = 150
@@ -41,7 +42,11 @@ class HtmlExporter:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        environment.filters |= {"counted": display.counted, "percent": "{:.0%}".format}
+        environment.filters |= {
+            "counted": display.counted,
+            "percent": "{:.0%}".format,
+            "shorten": shorten,
+        }
         page = environment.get_template("report.html.jinja").render(
             metadata=result.metadata,
             labels=result.structure.labels,

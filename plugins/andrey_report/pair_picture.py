@@ -33,7 +33,7 @@ def draw_pair(figure: Figure, result: Result, table: Table) -> None:
     for cause, (above, below) in enumerate(figure.subplots(2, 2, sharex="col").T):
         source, target = table.columns[cause], table.columns[1 - cause]
         colour = BLUE if cause in chosen else MUTED
-        title = " → ".join(shorten(each.label, 19) for each in (source, target))
+        title = f"If {shorten(source.label, 28)} is the cause"
         above.set_title(title + " (chosen)" * (cause in chosen), size=10, **style)
         _name_axis(below.xaxis, source, style)
         _name_axis(above.yaxis, target, style)

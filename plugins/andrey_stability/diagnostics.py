@@ -1,10 +1,12 @@
 """How well a graph describes its table, column by column and in plain words."""
 
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 import attrs
+import numpy as np
 
 from andrey_core import display
 from andrey_core.cautions import cautions
@@ -14,7 +16,7 @@ from andrey_core.hooks import stage
 from andrey_core.numerics.sampling import sample_rows
 from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.parameters import integer, level, part
-from andrey_core.protocols import FamilyRegressor, IndependenceTest
+from andrey_core.protocols import FamilyFit, FamilyRegressor, IndependenceTest
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
@@ -46,7 +48,7 @@ class ResidualDiagnostic:
         with one_blas_thread(), stage("diagnostics", 2 * len(causes)) as advance:
             for column, its_causes in causes.items():
                 with suppress(DataError):  # too few whole rows, which the finding says
-                    fits[column] = self.regressor.fit_family(sample, column, its_causes)
+                    fits[column] = self._fit(sample, column, its_causes)
                 advance()
             residuals = Residuals(sample, fits, causes, self.test, self.alpha)
             columns = []
@@ -63,6 +65,16 @@ class ResidualDiagnostic:
                 columns.append(facts | _in_words(facts))
                 advance()
         return {"rows": sample.shape[0], "columns": columns, "warnings": cautions(table)}
+
+    def _fit(self, table: Table, effect: int, causes: Sequence[int]) -> FamilyFit:
+        # A category's residual is partly a random draw. With the rows in one order for all columns,
+        # a regressor with a fixed seed would give them the same draws, and so make them dependent.
+        seed = zlib.crc32(repr(table.labels[effect]).encode())
+        rows = np.random.default_rng(seed).permutation(table.shape[0])
+        fit = self.regressor.fit_family(
+            table.take_columns([effect, *causes]).take_rows(rows), 0, range(1, len(causes) + 1)
+        )
+        return attrs.evolve(fit, rows=rows[fit.rows])
 
 
 def _in_words(facts: dict[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 
 from andrey_core.config import name_of
+from andrey_core.display import set_aside
 from andrey_core.errors import DataError, DataWarning
 from andrey_core.fitting import check_result
 from andrey_core.hooks import stage
@@ -46,7 +47,7 @@ class Stability:
             whole = self.estimator.fit(table, knowledge, seed)
             seconds = (time.perf_counter() - started) * self.fraction * self.n_subsamples
             check_result(whole, table, knowledge, method)
-            job = Subsamples.of(self.estimator, table, knowledge, size, seed)
+            job = Subsamples.of(self.estimator, table, knowledge, size, seed, set_aside(whole))
             workers = min(self.workers or workers_worth_starting(seconds), self.n_subsamples)
             outcomes = []
             with stage("subsamples", self.n_subsamples) as advance:

@@ -18,6 +18,9 @@ LEAST_ROWS = 30
 # Each residual is tested against only this many others, so that tests grow linearly in columns.
 SUSPECTS = 3
 DEGREES = 3
+# Bonferroni asks for far tails, where tests that match two moments are too bold. On ranks, HSIC's
+# gamma law overstates −log p by a factor of 1.2 at p = 3e-4, and 1.3 at 1e-5.
+TAIL_MARGIN = 1.3
 
 
 class Residuals:
@@ -61,7 +64,7 @@ class Residuals:
         whole = ~np.isnan(x + y)
         if whole.sum() < LEAST_ROWS or not np.ptp(x[whole]) or not np.ptp(y[whole]):
             return 1.0
-        return self.test.test(x[whole], y[whole]).p_value
+        return self.test.test(x[whole], y[whole]).p_value ** (1 / TAIL_MARGIN)
 
 
 def _ranks(values: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """One fit on one subsample: the unit of work that a worker gets."""
 
 import warnings
+from collections.abc import Container
 from typing import NamedTuple, Self
 
 import attrs
@@ -8,6 +9,7 @@ import numpy as np
 
 from andrey_core.display import is_pair
 from andrey_core.errors import DataError
+from andrey_core.graph import Label
 from andrey_core.hooks import observing
 from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Ints
@@ -39,12 +41,25 @@ class Subsamples:
 
     @classmethod
     def of(
-        cls, estimator: Estimator, table: Table, knowledge: Constraints, size: int, seed: int
+        cls,
+        estimator: Estimator,
+        table: Table,
+        knowledge: Constraints,
+        size: int,
+        seed: int,
+        set_aside: Container[Label],
     ) -> Self:
-        _, rows, columns = canonical_layout(table.values)
-        return cls(estimator, table, knowledge, size, seed, rows, columns)
+        """What the whole fit set aside stays out: in a subsample, a duplicate might be the column
+        that is kept, and a row number no longer looks like one."""
+        kept = np.flatnonzero([label not in set_aside for label in table.labels])
+        if len(kept) < 2:
+            return cls(estimator, table, knowledge, size, seed, np.arange(table.shape[0]), kept)
+        _, rows, columns = canonical_layout(table.values[:, kept])
+        return cls(estimator, table, knowledge, size, seed, rows, kept[columns])
 
     def __call__(self, number: int) -> Outcome:
+        if len(self.columns) < 2:
+            return Outcome({})
         rng = np.random.default_rng([self.seed, number])
         rows = rng.choice(self.rows, self.size, replace=False)
         # Shuffled, so that a tie broken by position falls differently each time.

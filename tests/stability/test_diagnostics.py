@@ -1,0 +1,99 @@
+import attrs
+import numpy as np
+import pandas as pd
+import pytest
+
+import andrey_core
+from andrey_core import Result, Table
+from andrey_core.graph import Edge
+
+CHAIN = [(0, 1), (1, 2)]
+
+
+def diagnosed(data, edges, **parameters):
+    table = Table.from_data(data)
+    result = Result.of(table, [Edge(*ends, 0.5) for ends in edges], range(table.shape[1]), {})
+    return result.diagnose(table, diagnostic={"use": "residuals", **parameters})
+
+
+def findings(data, edges, **parameters):
+    columns = diagnosed(data, edges, **parameters).metadata["diagnostics"]["columns"]
+    return {each["column"]: each for each in columns}
+
+
+def chain(seed, rows=400, hidden=0.0):
+    """a -> b -> c, and d apart; ``hidden`` is the weight of an unseen cause of c and d."""
+    rng = np.random.default_rng(seed)
+    a, d, unseen = rng.normal(size=(3, rows))
+    b = np.sin(2 * a) + a + 0.5 * rng.laplace(size=rows)
+    c = b + (0.6 + 0.3 * np.tanh(b)) * rng.normal(size=rows) + hidden * unseen
+    return pd.DataFrame({"a": a, "b": b, "c": c, "d": d + hidden * unseen})
+
+
+def test_a_right_graph_rarely_raises_a_doubt():
+    alarms = [
+        any(each["doubts"] for each in findings(chain(seed), CHAIN).values()) for seed in range(40)
+    ]
+    assert sum(alarms) <= 4
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_hidden_cause_shows_in_both_its_effects(seed):
+    found = findings(chain(seed, hidden=0.8), CHAIN)
+    assert found["c"]["depends_on_residuals"] == ["d"]
+    assert "moves with 'c'" in found["d"]["summary"]
+
+
+def test_independent_categories_raise_no_doubt():
+    data = pd.DataFrame(np.random.default_rng(0).choice(["yes", "no"], (500, 4)))
+    assert not any(each["doubts"] for each in findings(data, []).values())
+
+
+def test_a_reversed_link_shows():
+    rng = np.random.default_rng(0)
+    cause = rng.uniform(-1, 1, 1000)
+    data = {"effect": cause**2 + 0.1 * rng.normal(size=1000), "cause": cause + cause.clip(0)}
+    assert findings(data, [(0, 1)])["cause"]["depends_on_causes"] == ["effect"]
+
+
+def test_the_share_explained_is_that_of_the_model():
+    x, noise = np.random.default_rng(0).normal(size=(2, 2000))
+    result = diagnosed({"x": x, "y": 2 * x + noise}, [(0, 1)])
+    root, effect = result.metadata["diagnostics"]["columns"]
+    assert root["explained"] is None
+    assert effect["explained"] == pytest.approx(0.8, abs=0.03)
+    assert f"'y' is {effect['explained']:.0%} explained by 'x'. No pattern" in str(result)
+
+
+def test_tests_are_few_and_short_however_large_the_table():
+    lengths = []
+
+    @attrs.frozen
+    class Counting:
+        def test(self, x, y):
+            lengths.append(len(x))
+            return andrey_core.IndependenceResult(statistic=0, p_value=1, log_p_value=0)
+
+    findings(np.random.default_rng(0).random((500, 40)), [], test=Counting(), most_rows=100)
+    assert set(lengths) == {100} and len(lengths) <= 3 * 40
+
+
+def test_row_order_and_units_change_no_finding():
+    data = chain(0, hidden=0.8)
+    one, other = (findings(each, CHAIN, most_rows=300) for each in (data, data[::-1] * 1000))
+    assert [each["summary"] for each in one.values()] == [e["summary"] for e in other.values()]
+
+
+def test_text_empty_cells_and_columns_set_aside():
+    data = chain(0).assign(same=1.0)
+    data["d"] = np.where(data.a + data.d > 0, "yes", "no")
+    data.loc[::7, "b"] = np.nan
+    diagnostics = andrey_core.discover(data).diagnose().metadata["diagnostics"]
+    assert {each["column"] for each in diagnostics["columns"]} == set("abcd")
+    assert all(each["checked"] for each in diagnostics["columns"])
+
+
+def test_a_tiny_table_is_not_called_fine():
+    text = str(diagnosed(chain(0, rows=12), CHAIN))
+    assert "No pattern" not in text
+    assert "Warning: The table has only 12 rows" in text
