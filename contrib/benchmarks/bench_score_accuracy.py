@@ -1,6 +1,6 @@
 """Where SCORE's order is right, where it is chance, and what more rows do for it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from andrey_bench.simulation import Simulation, simulate
@@ -12,41 +12,44 @@ from andrey_core.metrics import compare
 # Family, rows, columns, edges.
 CASES = [
     ("smooth", 1000, 10, 10),
-    ("smooth", 10_000, 10, 10),
-    ("smooth", 100_000, 10, 10),
     ("smooth", 1000, 20, 20),
     ("smooth", 1000, 20, 80),
     ("smooth", 1000, 50, 50),
-    ("joint-smooth", 1000, 10, 10),
-    ("location-scale", 1000, 10, 10),
-    ("mixed", 1000, 10, 10),
-    ("log-normal", 1000, 10, 10),
-    ("nearly-linear", 1000, 10, 10),
-    ("nearly-linear", 10_000, 10, 10),
-    ("linear", 1000, 10, 10),
+    *((family, 1000, 20, 20) for family in ("joint-smooth", "location-scale", "mixed")),
+    *((family, 1000, 20, 20) for family in ("log-normal", "nearly-linear", "linear")),
+    *((family, 10_000, 10, 10) for family in ("smooth", "nearly-linear", "linear")),
 ]
-HEADER = ["Table", "Rows x columns", "Edges", "Forward in the order", "SHD", "F1"]
+HEADER = ["Table", "Rows x columns", "Edges", "Exact: forward", "SHD", "Low-rank: forward", "SHD"]
+LOW_RANK = {"use": "order_and_prune", "orderer": {"use": "score_jacobian", "exact_rows": 0}}
 
 
 def run(settings: Settings) -> Iterator[Markdown]:
     lines = []
     for family, rows, columns, edges in settings.size(CASES, [("smooth", 200, 4, 3)]):
-        draws = (
+        draws = [
             simulate(family, rows=rows, columns=columns, edges=edges, seed=seed)
             for seed in settings.seeds(10)
-        )
+        ]
         lines.append(_line(f"`{family}`", draws))
     lines += [_line(name, [known]) for name, known in settings.public_graphs()]
-    yield Markdown("score_matching; simulated rows are means of 10 tables", HEADER, lines)
+    yield Markdown(
+        "SCORE, exact and low-rank; simulated rows are means of 10 tables", HEADER, lines
+    )
 
 
-def _line(name: str, draws: Iterable[Simulation]) -> list[object]:
-    figures = []
+def _line(name: str, draws: Sequence[Simulation]) -> list[object]:
+    table, true = draws[0]
+    small = len(table) <= andrey_core.build("orderer", "score_jacobian").exact_rows
+    exact = _cells("score_matching", draws) if small else ["", ""]
+    return [name, "{:,} x {}".format(*table.shape), len(true), *exact, *_cells(LOW_RANK, draws)]
+
+
+def _cells(method: object, draws: Sequence[Simulation]) -> list[str]:
+    """The share of true edges that run forward in the order, and the SHD after pruning."""
+    forward, distances = [], []
     for table, true in draws:
-        result = andrey_core.score_matching(table)
+        result = andrey_core.discover(table, method=method)
         order = list(table.columns[list(result.ordering)])
-        forward = np.mean([order.index(cause) < order.index(effect) for cause, effect in true])
-        scores = compare(result.structure.oriented_edges(), true)
-        figures.append([forward, scores.shd, scores.f1])
-    forward, shd, f1 = np.mean(figures, axis=0)
-    return [name, "{:,} x {}".format(*table.shape), len(true), f"{forward:.0%}", f"{shd:.1f}", f1]
+        forward += [order.index(cause) < order.index(effect) for cause, effect in true]
+        distances.append(compare(result.structure.oriented_edges(), true).shd)
+    return [f"{np.mean(forward):.0%}", f"{np.mean(distances):.1f}"]

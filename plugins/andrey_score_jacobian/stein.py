@@ -1,8 +1,8 @@
 """Stein's estimate of ∂² log p / ∂x² at every row, and how much it varies over the rows.
 
-With a Gaussian kernel K of width s and a ridge η, the estimate is g₂ − g₁², where (K + ηI) g = b
-and b₁, b₂ are the kernel's first and second derivatives, summed over the rows (Rolland et al. 2022,
-eq. 12). Points are divided by s first, so the formulas below have s = 1.
+With a Gaussian kernel K of width s and a ridge η, (K + ηI) g = b, where b₁ and b₂ are the kernel's
+first and second derivatives summed over the rows. Then −g₁ estimates ∂ log p / ∂x, and g₂ − g₁² its
+derivative (Rolland et al. 2022, eq. 12). Points are divided by s first, so the formulas have s = 1.
 """
 
 import numpy as np
@@ -12,6 +12,7 @@ from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import row_blocks
 
 RIDGE = 1e-3
+LOW_RANK_RIDGE = 1e-2
 _WIDTH_ROWS = 1000
 _BLOCK_ROWS = 512
 # Below this share of a standard deviation, rounding errors swamp the kernel's second derivative.
@@ -29,22 +30,24 @@ def exact_variances(points: Floats, wanted: Ints) -> Floats:
     width = _median_distance(packed, rows)
     packed *= -0.5 / width**2
     kernel, _ = lapack.dtpttr(rows, np.exp(packed, out=packed), uplo="L")
-    columns = points[:, wanted] / width
-    sums = _derivative_sums(columns, blas.dsymm(1.0, kernel, _powers(columns), lower=True))
+    x = points[:, wanted] / width
+    moments = blas.dsymm(1.0, kernel, np.column_stack([np.ones(rows), x, x**2]), lower=True)
+    mass, first, second = np.hsplit(moments, [1, 1 + len(wanted)])
+    sums = np.hstack([x * mass - first, (x**2 - 1) * mass - 2 * x * first + second])
     kernel[np.diag_indices(rows)] += RIDGE
     factor, failed = lapack.dpotrf(kernel, lower=True, overwrite_a=True, clean=False)
     if failed:
         raise NoWidthError
-    solution = cho_solve((factor, True), sums, check_finite=False)
-    return _second_derivatives(solution).var(axis=0) / width**4
+    g_1, g_2 = np.hsplit(cho_solve((factor, True), sums, check_finite=False), 2)
+    return (g_2 - g_1**2).var(axis=0) / width**4
 
 
 def low_rank_variances(points: Floats, wanted: Ints, most_centres: int) -> Floats:
-    """The same in linear time, with g confined to sums of kernels on some of the rows.
+    """The same in linear time, with g₁ confined to sums of kernels on some of the rows.
 
-    With N the kernel of rows by centres and M that of the centres, g = N (NᵀN + ηM)⁻¹ b, and b is
-    exact at the centres. Putting a low-rank K into the exact formula instead would let 1/η
-    magnify the part of b that lies outside its range.
+    With N the kernel of rows by centres and M that of the centres, g₁ = N (NᵀN + ηM)⁻¹ b₁, and b₁
+    is exact at the centres. This g₁ is a smooth function, so it is differentiated directly.
+    g₂ − g₁² is a difference of two large terms, whose error more rows hardly reduce.
     """
     sample = _evenly_spaced(points, _WIDTH_ROWS)
     width = _median_distance(_squared_distances(sample), len(sample))
@@ -52,21 +55,24 @@ def low_rank_variances(points: Floats, wanted: Ints, most_centres: int) -> Float
     centres = _independent_centres(_evenly_spaced(points, most_centres))
     blocks = list(row_blocks(len(points), _BLOCK_ROWS))
 
-    system = np.asfortranarray(RIDGE * _kernel(centres, centres))
-    moments = np.zeros((len(centres), 1 + 2 * len(wanted)))
+    system = np.asfortranarray(LOW_RANK_RIDGE * _kernel(centres, centres))
+    at = centres[:, wanted]
+    sums = np.zeros_like(at)
     for block in blocks:
         kernel = _kernel(points[block], centres).T
         system = blas.dsyrk(1.0, kernel, 1.0, system, lower=True, overwrite_c=True)
-        moments += kernel @ _powers(points[block][:, wanted])
+        sums += at * kernel.sum(axis=1)[:, None] - kernel @ points[block, wanted]
     # NᵀN is singular to rounding when few columns remain; this lifts it just clear.
     system[np.diag_indices(len(centres))] += 4e-15 * np.trace(system)
-    factor = cholesky(system, lower=True)
-    weights = cho_solve((factor, True), _derivative_sums(centres[:, wanted], moments))
+    weights = cho_solve((cholesky(system, lower=True), True), sums)
 
-    estimates = np.empty((len(points), len(wanted)))
+    # The kernel's derivative in x is (c − x) times the kernel.
+    weights = np.hstack([weights, at * weights])
+    derivatives = np.empty((len(points), len(wanted)))
     for block in blocks:
-        estimates[block] = _second_derivatives(_kernel(points[block], centres) @ weights)
-    return estimates.var(axis=0) / width**4
+        g_1, moved = np.hsplit(_kernel(points[block], centres) @ weights, 2)
+        derivatives[block] = moved - points[block, wanted] * g_1
+    return derivatives.var(axis=0) / width**4
 
 
 def _squared_distances(points: Floats) -> Floats:
@@ -111,19 +117,3 @@ def _independent_centres(candidates: Floats) -> Floats:
     kernel[np.diag_indices(len(kernel))] = 1 + np.linspace(0, 1e-8, len(kernel))
     _, pivots, rank, _ = lapack.dpstrf(kernel, tol=1e-6)
     return candidates[np.sort(pivots[:rank] - 1)]
-
-
-def _powers(columns: Floats) -> Floats:
-    return np.column_stack([np.ones(len(columns)), columns, columns**2])
-
-
-def _derivative_sums(at: Floats, moments: Floats) -> Floats:
-    """[b₁, b₂] at some points, from the kernel's products with [1, x, x²] there."""
-    mass = moments[:, :1]
-    first, second = np.hsplit(moments[:, 1:], 2)
-    return np.hstack([at * mass - first, (at**2 - 1) * mass - 2 * at * first + second])
-
-
-def _second_derivatives(solution: Floats) -> Floats:
-    count = solution.shape[1] // 2
-    return solution[:, count:] - solution[:, :count] ** 2

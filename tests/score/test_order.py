@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 from andrey_bench.simulation import simulate
-from andrey_score_jacobian.stein import RIDGE, exact_variances, low_rank_variances
-from scipy.spatial.distance import pdist
+from andrey_score_jacobian.stein import LOW_RANK_RIDGE, RIDGE, exact_variances, low_rank_variances
+from scipy.spatial.distance import cdist, pdist
 
 from andrey_core import Constraints, DataError, Table, build
 from andrey_core.numerics.layout import standardize
@@ -46,11 +46,24 @@ def test_the_order_is_the_leaves_in_reverse(seed):
         found.pop()
 
 
-@pytest.mark.parametrize("columns", [5, 8])
-def test_low_rank_with_every_row_a_centre_is_exact(columns):
+@pytest.mark.parametrize("columns", [2, 5, 8])
+def test_low_rank_on_every_row_is_the_slope_of_steins_gradient_estimate(columns):
     points = drawn(rows=120, columns=columns)
+    width = np.median(pdist(points))
+
+    def kernel(at):
+        return np.exp(-cdist(at, points, "sqeuclidean") / (2 * width**2))
+
+    gram = kernel(points)
+    sums = np.einsum("ij,ijc->ic", gram, points[:, None] - points) / width**2
+    weights = np.linalg.lstsq(gram @ gram + LOW_RANK_RIDGE * gram, sums, rcond=1e-13)[0]
+    slopes = [
+        (kernel(points + step) - kernel(points - step)) @ weights[:, column] / 2e-3
+        for column, step in enumerate(1e-3 * np.eye(columns))
+    ]
     found = low_rank_variances(points, np.arange(columns), most_centres=120)
-    assert found == pytest.approx(slow_variances(points), rel=0.01)
+    # With two columns, most centres are dropped as redundant.
+    assert found == pytest.approx(np.var(slopes, axis=1), rel=0.05 if columns == 2 else 0.005)
 
 
 @pytest.mark.parametrize("seed", range(3))
