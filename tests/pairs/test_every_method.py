@@ -10,7 +10,9 @@ from andrey_core import DataError, Knowledge, direction
 from andrey_core.pairs import answer
 
 pytestmark = [
-    pytest.mark.parametrize("method", ["loci", "nnsem", "esa_2scm", "scm_selector"]),
+    pytest.mark.parametrize(
+        "method", ["pair_likelihood", "loci", "nnsem", "esa_2scm", "scm_selector"]
+    ),
     pytest.mark.filterwarnings("error::RuntimeWarning", "ignore::andrey_core.DataWarning"),
 ]
 MIRROR = {"forward": "backward", "backward": "forward", None: None}

@@ -1,0 +1,1 @@
+"""The default method for two columns: the direction with the larger marginal likelihood."""
