@@ -71,10 +71,11 @@ def simulate_command(
 
     table = made.with_empty_cells(empty, seed).table
     edges = pd.DataFrame(made.edges, columns=["cause", "effect"])
-    for path, frame in ((truth, edges), (output, table)):
-        if path:
-            write_whole(path, frame.to_csv(index=False).encode())
-    if not output:
+    if truth:
+        write_whole(truth, edges.to_csv(index=False).encode())
+    if output:
+        write_whole(output, table.to_csv(index=False).encode())
+    else:
         table.to_csv(sys.stdout, index=False, lineterminator="\n")
 
 
