@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
+from andrey_bench.simulation import simulate
 from harness import Markdown, Settings
 
 import andrey_core
-from andrey_bench.simulation import simulate
 
 ALPHA = 0.001
 
