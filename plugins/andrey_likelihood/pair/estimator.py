@@ -18,7 +18,6 @@ from andrey_core.pairs import (
     arrow,
     complete_rows,
     lean,
-    on_a_line,
     p_value_text,
     pair_result,
 )
@@ -33,12 +32,14 @@ from andrey_likelihood.pair.association import association
 from andrey_likelihood.pair.directions import Account, Variable, account
 from andrey_likelihood.usable import set_aside
 
-# The margin that names a direction, in nats: a floor, a share of what both directions pay for
-# complexity (the priors may be wrong), and a little for each row (so may the models).
-LEAST_MARGIN, SHARE_OF_COSTS, MARGIN_A_ROW = 4.0, 0.08, 0.001
-# Rows left out for a heap in the cause would have spoken against it, if the heap is a limit.
+# In nats. The margin is a difference of two gains, whose error grows with their square root; and
+# a model that is slightly wrong errs a little on every row.
+LEAST_MARGIN, MARGIN_A_ROOT_GAIN, MARGIN_A_ROW = 3.0, 0.3, 0.0005
+# Over the rows: the error of Laplace's approximation in a small sample.
+SMALL_SAMPLE_MARGIN = 200.0
 MARGIN_A_HEAPED_ROW = 0.1
-LEAST_DISTINCT_VALUES = 8
+# A gain above this shows dependence, even of a kind too fine for the test to see.
+LEAST_GAIN, GAIN_A_ROW = 15.0, 0.01
 # In typical distances from the median.
 FARTHEST_VALUE = 1e6
 
@@ -107,8 +108,8 @@ class PairLikelihood:
         distinct = min(len(np.unique(column)) for column in values.T)
         if len(values) < LEAST_ROWS or distinct < 3:
             return Finding(evidence="Too few rows lie off a column's commonest values.")
-        if on_a_line(layout.values) or _one_to_one(values):
-            evidence = "Each column fixes the other, which reads the same both ways."
+        if _monotone(values):
+            evidence = "The points lie on one curve without noise, which reads the same both ways."
             return Finding(evidence=evidence, shows_dependence=True)
 
         # Random draws go to the columns in the layout's order, so a swap only mirrors the answer.
@@ -118,26 +119,20 @@ class PairLikelihood:
             for way, (cause, effect) in ENDS.items():
                 accounts[way] = account(variables[cause], variables[effect])
                 advance()
-        leaning, margin = lean({way: -each.nats for way, each in accounts.items()})
+        leaning, margin = lean({way: each.gain for way, each in accounts.items()})
         best = leaning or "forward"
-        doubt = LEAST_MARGIN + MARGIN_A_ROW * len(values)
-        doubt += SHARE_OF_COSTS * sum(each.cost for each in accounts.values())
-        needed = doubt + MARGIN_A_HEAPED_ROW * heaped[:, ENDS[best][0]].sum()
+        cause, gain = ENDS[best][0], max(accounts[best].gain, 0)
+        needed = _needed_margin(gain, len(values), variables[cause].blur, heaped[:, cause].sum())
         evidence = (
-            f"The best model of {arrow(table, best)} ({accounts[best].model}) beats the best of "
-            f"the reverse by {margin:,.1f} nats"
+            f"The best model of {arrow(table, best)} ({accounts[best].model}) leads the reverse "
+            f"by {margin:,.1f} nats; a direction needs {needed:,.1f}."
         )
-        if distinct < LEAST_DISTINCT_VALUES:
-            needed = math.inf
-            evidence += f", but a column with only {distinct} values can mislead it."
-        else:
-            evidence += f"; a direction needs {needed:,.1f}."
         return Finding(
             evidence=evidence,
             leaning=leaning,
             margin=margin,
             decided=margin > needed,
-            shows_dependence=accounts[best].gain > 2 * doubt,
+            shows_dependence=gain > LEAST_GAIN + GAIN_A_ROW * len(values),
             metadata={
                 "needed_margin": needed,
                 "models": {way: each.model for way, each in accounts.items()},
@@ -158,10 +153,22 @@ def _usable_rows(table: Table) -> Table:
     return complete
 
 
-def _one_to_one(values: Floats) -> bool:
-    """Whether the columns sort the rows alike, or exactly in reverse."""
-    first, second = (np.unique(column, return_inverse=True)[1] for column in values.T)
-    return bool((first == second).all() or (first == second.max() - second).all())
+def _monotone(values: Floats) -> bool:
+    """Whether the rows lie on one rising or falling curve, with no noise but rounding."""
+    first, second = values.T
+    return any((np.diff(each[np.lexsort((each, first))]) >= 0).all() for each in (second, -second))
+
+
+def _needed_margin(gain: float, rows: int, blur: float, heaped_rows: int) -> float:
+    """``blur`` and ``heaped_rows`` are the cause's: either can make an effect pass for a cause.
+
+    Rounding hides noise that the column would have as an effect. A heap may be a detection limit,
+    and the rows left out for it would then have spoken against this direction.
+    """
+    doubt = LEAST_MARGIN + MARGIN_A_ROOT_GAIN * math.sqrt(gain)
+    doubt += SMALL_SAMPLE_MARGIN / rows + MARGIN_A_ROW * rows
+    hidden = 0.5 * rows * math.log1p(blur * math.exp(2 * gain / rows))
+    return doubt + hidden + MARGIN_A_HEAPED_ROW * heaped_rows
 
 
 def _centred(column: Floats) -> Floats:

@@ -8,8 +8,11 @@ from andrey_core.numerics import Floats
 from andrey_likelihood.pair.law import Law, fit_laws
 from andrey_likelihood.pair.smoother import Smooth, Smoother
 
-ROBUST_STEPS = 5
-REFINING_STEPS = 2
+MOST_ROBUST_STEPS, REFINING_STEPS = 25, 2
+# The robust fit has settled when the log-scale moves less than this.
+SETTLED = 0.01
+# In nats a row: a model this far behind its rival is not refined.
+HOPELESS = 0.08
 # Student's t with 5 degrees: its median absolute value, and its information on the log-scale.
 DEGREES, MEDIAN_SIZE, SCALE_INFORMATION = 5, 0.727, 1.25
 
@@ -22,13 +25,6 @@ class Curves(NamedTuple):
         return (target - self.mean.fitted) * np.exp(-self.log_scale.fitted)
 
 
-class Description(NamedTuple):
-    """``nats`` is the negative log marginal likelihood; ``cost`` is its part for complexity."""
-
-    nats: float
-    cost: float
-
-
 def robust_curves(
     target: Floats, mean: Smoother, spread: Smoother | None, start: Curves | None = None
 ) -> Curves:
@@ -37,7 +33,7 @@ def robust_curves(
     curves = start or Curves(
         Smooth(middle * flat, 0.0), Smooth(np.log(np.abs(target - middle).mean()) * flat, 0.0)
     )
-    for _ in range(ROBUST_STEPS):
+    for _ in range(MOST_ROBUST_STEPS):
         log_scale = curves.log_scale.fitted
         weights = (DEGREES + 1) / (DEGREES + curves.noise(target) ** 2) * np.exp(-2 * log_scale)
         curves = curves._replace(mean=mean(target, weights, leverage=bool(spread)))
@@ -49,25 +45,25 @@ def robust_curves(
         else:
             rescaled = Smooth(log_scale + np.log(np.median(np.abs(noise)) / MEDIAN_SIZE), 0.0)
         curves = curves._replace(log_scale=rescaled)
+        if np.abs(rescaled.fitted - log_scale).mean() < SETTLED:
+            break
     return curves
 
 
-def describe(
-    target: Floats, mean: Smoother, spread: Smoother | None, curves: Curves
-) -> Description:
-    """Learns the noise's law and refits the curves under it in turn, for as long as that pays."""
-    best = Description(np.inf, 0.0)
+def refined_nats(
+    target: Floats, mean: Smoother, spread: Smoother | None, curves: Curves, rival: float
+) -> float:
+    """The negative log marginal likelihood, once the law and the curves are refitted in turn."""
+    best = np.inf
     for steps_left in range(REFINING_STEPS, -1, -1):
         tailed, law = fit_laws(curves.noise(target))
-        cost = law.cost + curves.mean.cost + curves.log_scale.cost
-        nats = law.nats + float(curves.log_scale.fitted.sum()) + cost
-        if nats >= best.nats:
+        costs = law.cost + curves.mean.cost + curves.log_scale.cost
+        nats = law.nats + float(curves.log_scale.fitted.sum()) + costs
+        if not steps_left or nats > min(best, rival + HOPELESS * len(target)):
             break
-        best = Description(nats, cost)
-        if steps_left:
-            # A wall gives no slope to follow.
-            curves = _scoring_step(curves, tailed, mean, spread)
-    return best
+        # A wall gives no slope to follow, so the step is taken under the law with tails.
+        best, curves = nats, _scoring_step(curves, tailed, mean, spread)
+    return min(best, nats)
 
 
 def _scoring_step(curves: Curves, law: Law, mean: Smoother, spread: Smoother | None) -> Curves:
