@@ -10,12 +10,12 @@ from andrey_core.graph import Edge
 from andrey_core.knowledge import Constraints, topological_order
 from andrey_core.numerics.layout import canonical_layout
 from andrey_core.numerics.threads import one_blas_thread
-from andrey_core.parameters import integer
+from andrey_core.parameters import integer, level
 from andrey_core.protocols import Ordering
 from andrey_core.requirements import require_memory, require_rows
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_likelihood.learn import SEARCH_ROWS, learn
+from andrey_likelihood.learn import SEARCH_ROWS, Problem, learn
 from andrey_likelihood.usable import LEAST_ROWS, set_aside
 
 BYTES_A_CELL = 250
@@ -23,6 +23,9 @@ BYTES_A_CELL = 250
 
 @attrs.frozen(kw_only=True)
 class _Method:
+    tolerance: float = level(
+        0.05, "The share of a strong link that a fit may miss. What that could fake is no edge."
+    )
     max_cells: int = integer(
         2_000_000,
         "A larger table is fitted on a random sample of its rows, of this many cells.",
@@ -45,7 +48,9 @@ class _Method:
                 ]
                 del layout
                 categories = np.array([table.columns[each].kind == "category" for each in columns])
-                found = learn(values, categories, knowledge.take(columns), seed)
+                found = learn(
+                    Problem(values, categories, knowledge.take(columns), seed), self.tolerance
+                )
             edges = [
                 attrs.evolve(edge, cause=columns[edge.cause], effect=columns[edge.effect])
                 for edge in found.edges
@@ -57,7 +62,7 @@ class _Method:
 
 
 def _set_aside(table: Table, knowledge: Constraints) -> dict[int, str]:
-    needed = knowledge.required.any(axis=0) | knowledge.required.any(axis=1)
+    needed = (knowledge.required | knowledge.required.T).sum(axis=0) > 0
     aside = set_aside(table, needed)
     for index, reason in aside.items():
         if needed[index]:

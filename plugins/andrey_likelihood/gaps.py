@@ -7,9 +7,10 @@ column's levels, heaps, bounds and noise.
 import numpy as np
 
 from andrey_core.numerics import Bools, Floats, Ints
+from andrey_likelihood.model.algebra import centred_gram
 from andrey_likelihood.model.design import Design
 from andrey_likelihood.model.sample import Sample
-from andrey_likelihood.model.selection import centred_gram, select
+from andrey_likelihood.model.selection import select
 from andrey_likelihood.neighbours import SHORTLIST, associations, strongest
 
 SWEEPS = 4

@@ -1,7 +1,9 @@
-"""From standardized values to a graph: screen, search, widen, settle, and confirm on more rows."""
+"""From standardized values to a graph: screen, search, settle, and confirm on more rows."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+
+import attrs
 
 from andrey_core.graph import Edge
 from andrey_core.hooks import stage
@@ -18,71 +20,95 @@ WIDENINGS = 3
 
 
 class Finding(NamedTuple):
-    order: list[int]
+    order: Sequence[int]
     edges: list[Edge]
 
 
-def learn(values: Floats, categories: Bools, knowledge: Constraints, seed: int) -> Finding:
+@attrs.frozen(eq=False)
+class Problem:
     """The rows of ``values`` are in random order, so the first of them are a fair sample."""
-    joinable = knowledge.permitted | knowledge.permitted.T
-    columns = range(values.shape[1])
-    long = len(values) > 2 * SEARCH_ROWS
+
+    values: Floats
+    categories: Bools
+    knowledge: Constraints
+    seed: int
+
+    def judge(self, rows: int | None = None) -> Judge:
+        return Judge(self.values[:rows], self.categories, self.knowledge.required, self.seed)
+
+    @property
+    def joinable(self) -> Bools:
+        return self.knowledge.permitted | self.knowledge.permitted.T
+
+
+def learn(problem: Problem, tolerance: float) -> Finding:
+    knowledge, columns = problem.knowledge, range(problem.values.shape[1])
+    long = len(problem.values) > 2 * SEARCH_ROWS
     with stage("Finding the graph", 4 + long) as advance:
-        judge = Judge(values[: SEARCH_ROWS if long else None], categories, knowledge.required, seed)
-        neighbours = screen(judge.sample, joinable, knowledge.required, judge.price)
+        judge = problem.judge(SEARCH_ROWS if long else None)
+        neighbours = screen(
+            judge.sample, judge.associations, problem.joinable, knowledge.required, judge.price
+        )
         advance()
-        rough = Search(judge.rough_score, neighbours, knowledge)
+        rough = Search(judge.rough_score, neighbours, knowledge, MENDABLE)
         order = rough.climb(rough.start(topological_order(knowledge.precedes)), columns).order
         advance()
-        search, state = _grow(judge, neighbours, order, knowledge, columns)
+        search, state = _grow(problem, judge, neighbours, order, columns)
         advance()
         state, margins = settle(search, state, state.arcs())
         advance()
         if long:
-            judge = Judge(values, categories, knowledge.required, seed)
-            state, margins = _confirm(judge, state, margins, knowledge)
+            judge = problem.judge()
+            state, margins = _confirm(problem, judge, state, margins)
             advance()
     edges = [
         Edge(
-            *arc, judge.strength(*arc, state.families[arc[1]]), _orientation(arc, margin, knowledge)
+            cause,
+            effect,
+            judge.strength(cause, effect, parents),
+            _orientation(
+                (cause, effect), margins[cause, effect] - judge.hunch(cause, effect), knowledge
+            ),
         )
-        for arc, margin in margins.items()
+        for effect, parents in enumerate(judge.without_leaks(state.families, tolerance))
+        for cause in sorted(parents)
     ]
     return Finding(state.order, edges)
 
 
 def _grow(
+    problem: Problem,
     judge: Judge,
     neighbours: Sequence[Columns],
     order: Sequence[int],
-    knowledge: Constraints,
     unsettled: Iterable[int] | None,
 ) -> tuple[Search, State]:
     """Climbs, and widens the neighbourhoods by what the residuals show, until the graph stays.
 
     With ``unsettled`` None, the order is kept.
     """
-    joinable = knowledge.permitted | knowledge.permitted.T
     arcs = None
     for remaining in range(WIDENINGS, -1, -1):
-        search = Search(judge.score, neighbours, knowledge)
+        search = Search(judge.score, neighbours, problem.knowledge, MENDABLE)
         state = search.climb(search.start(order), unsettled or ())
         if state.arcs() == arcs or not remaining:
             break
         order, arcs = state.order, state.arcs()
         residuals = judge.residuals(state.families)
-        neighbours = widen(judge.sample, neighbours, residuals, joinable, judge.price)
+        neighbours = widen(
+            judge.sample, neighbours, state.families, residuals, problem.joinable, judge.price
+        )
         if unsettled is not None:
             unsettled = [c for c, around in enumerate(neighbours) if around != search.neighbours[c]]
     return search, state
 
 
 def _confirm(
-    judge: Judge, state: State, margins: dict[Arc, float], knowledge: Constraints
+    problem: Problem, judge: Judge, state: State, margins: dict[Arc, float]
 ) -> tuple[State, dict[Arc, float]]:
     """Chooses the edges anew on more rows, and challenges those that are new or were close."""
     neighbours = symmetric([set(family.parents) for family in state.families])
-    search, state = _grow(judge, neighbours, state.order, knowledge, None)
+    search, state = _grow(problem, judge, neighbours, state.order, None)
     return settle(search, state, [arc for arc in state.arcs() if margins.get(arc, 0) < MENDABLE])
 
 

@@ -1,4 +1,4 @@
-"""Which pairs of columns the search may join: a lenient screen, widened as the graph takes shape."""
+"""Which pairs of columns the search may join: a lenient screen, widened as it goes."""
 
 from collections.abc import Sequence
 
@@ -6,16 +6,18 @@ import numpy as np
 
 from andrey_core.numerics import Bools, Floats
 from andrey_core.numerics.layout import row_blocks
+from andrey_likelihood.model.algebra import centred_gram
 from andrey_likelihood.model.design import Design
 from andrey_likelihood.model.features import SPREAD_WIDTH
 from andrey_likelihood.model.priors import SHARES, prior_costs
 from andrey_likelihood.model.sample import Sample
-from andrey_likelihood.model.selection import centred_gram, select
-from andrey_likelihood.scores import Columns
+from andrey_likelihood.model.selection import select
+from andrey_likelihood.scores import Columns, Family
 
 SHORTLIST = 16
 STRONGEST = 2
 MOST_ADDED = 3
+MOST_JOINED = 6
 
 
 def leads(sample: Sample, targets: Floats) -> Floats:
@@ -61,10 +63,12 @@ def symmetric(chosen: Sequence[set[int]]) -> list[Columns]:
     return [frozenset(each) for each in both]
 
 
-def screen(sample: Sample, joinable: Bools, required: Bools, price: float) -> list[Columns]:
-    """Each column's strongest partners in mean and in spread, and those a regression on them keeps."""
+def screen(
+    sample: Sample, associated: Floats, joinable: Bools, required: Bools, price: float
+) -> list[Columns]:
+    """Each column's strongest partners in mean and in spread, and those a regression keeps."""
     targets = np.array([column.summary for column in sample.columns])
-    either = np.where(joinable, associations(sample), -np.inf)
+    either = np.where(joinable, associated, -np.inf)
     in_spread = np.where(joinable, leads(sample, np.abs(targets)), -np.inf)
     chosen = []
     for column, target in enumerate(targets):
@@ -83,9 +87,17 @@ def screen(sample: Sample, joinable: Bools, required: Bools, price: float) -> li
 
 
 def widen(
-    sample: Sample, neighbours: Sequence[Columns], residuals: Floats, joinable: Bools, price: float
+    sample: Sample,
+    neighbours: Sequence[Columns],
+    families: Sequence[Family],
+    residuals: Floats,
+    joinable: Bools,
+    price: float,
 ) -> list[Columns]:
-    """Adds the columns that a residual still depends on, through their values or their own residuals."""
+    """Adds the columns that a residual still depends on, and joins the parents of each family.
+
+    Reversing an edge may call for an edge between parents, however independent they look.
+    """
     tamed = _tamed(residuals)
     unit = tamed - tamed.mean(axis=1, keepdims=True)
     unit /= np.linalg.norm(unit, axis=1, keepdims=True) + 1e-300
@@ -96,4 +108,7 @@ def widen(
     for column, around in enumerate(neighbours):
         gains[list(around), column] = -np.inf
         chosen.append(set(around).union(strongest(gains[:, column], price - 3, MOST_ADDED)))
+    for _, parents in families:
+        for parent in parents if len(parents) <= MOST_JOINED else ():
+            chosen[parent].update(other for other in parents if joinable[parent, other])
     return symmetric(chosen)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 import numpy as np
-from scipy.special import expit, ndtri
+from scipy.special import ndtr, ndtri
 
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import standardize
@@ -30,7 +30,7 @@ class LikelihoodRegressor:
         rows = np.flatnonzero(~np.isnan(family.values).any(axis=1))
         require_rows(len(rows), LEAST_PART_ROWS, f"The fit of {table.labels[effect]!r}")
         with one_blas_thread():
-            model = _Model(family.take_rows(rows))
+            model = _Model(family.take_rows(rows), seed=effect)
             curves = {cause: model.curve(place) for place, cause in enumerate(causes, 1)}
             explained, residual = model.summary()
         return FamilyFit(rows=rows, explained=explained, residual=residual, curves=curves)
@@ -39,16 +39,17 @@ class LikelihoodRegressor:
 class _Model:
     """The first column of a table without empty cells, fitted on the others."""
 
-    def __init__(self, table: Table) -> None:
-        self.table, self.effect = table, table.values[:, 0]
+    def __init__(self, table: Table, seed: int) -> None:
+        standard = standardize(table.values)
+        self.table, self.effect = table, standard[:, 0]
         self.categories = np.array([column.kind == "category" for column in table.columns])
-        self.sample = Sample.of(standardize(table.values), self.categories, seed=0)
+        self.sample = Sample.of(standard, self.categories, seed)
         self.causes = {c: self.sample.columns[c].features for c in range(1, table.shape[1])}
         self.fit: ColumnFit = self.sample.fit(0, dict.fromkeys(self.causes, 0.0))
-        self.rng = np.random.default_rng(0)
+        self.rng = np.random.default_rng(seed)
 
     def _law(self, causes: Mapping[int, Features], rows: int) -> tuple[Floats, Floats]:
-        """The effect's law at each row, as values and their probabilities, both (row, point)."""
+        """The standardized effect's law: values and their probabilities, both (row, point)."""
         last = self.fit.parts[-1]
         continuous = last.part.levels is None
         atoms = np.flatnonzero(~last.part.applies) if continuous else np.arange(len(self.effect))
@@ -58,7 +59,7 @@ class _Model:
         chances = np.ones((rows, len(examples)))
         for part, own_rows, fit, _ in self.fit.parts:
             if part.levels is not None:
-                below = expit(fit.cuts - predict(fit, causes, rows)[0][:, None])
+                below = ndtr(fit.cuts - predict(fit, causes, rows)[0][:, None])
                 by_level = np.diff(below, prepend=0, append=1, axis=1)
                 inside = part.applies[examples]
                 levels = np.searchsorted(
@@ -72,7 +73,6 @@ class _Model:
         noise = np.quantile(last.fit.residual, (np.arange(NOISE_POINTS) + 0.5) / NOISE_POINTS)
         points = centre[:, None] + np.exp(log_scale)[:, None] * noise
         points = last.warp.inverse(np.clip(points, -50, 50)) if last.warp else points
-        points = self.effect.mean() + self.effect.std() * points
         points = np.clip(points, self.effect.min(), self.effect.max())
         shares = np.repeat(chances[:, -1:] / NOISE_POINTS, NOISE_POINTS, axis=1)
         return np.hstack([values[:, :-1], points]), np.hstack([chances[:, :-1], shares])
@@ -110,16 +110,19 @@ class _Model:
             values.reshape(len(stops), -1),
             chances.reshape(len(stops), -1) / BACKGROUND_ROWS,
         )
+        distinct, first = np.unique(self.effect, return_index=True)
+        original = self.table.values[first, 0]
         if self.categories[0]:
-            levels = range(len(self.table.columns[0].levels))
-            fitted = np.column_stack(
-                [(chances * (values == level)).sum(axis=1) for level in levels]
+            fitted = np.zeros((len(stops), len(self.table.columns[0].levels)))
+            fitted[:, original.astype(int)] = chances.reshape(len(stops), BACKGROUND_ROWS, -1).sum(
+                axis=1
             )
         else:
             order = values.argsort(axis=1)
             running = np.take_along_axis(chances, order, axis=1).cumsum(axis=1)
             places = (running[:, :, None] >= [0.1, 0.5, 0.9]).argmax(axis=1)
-            fitted = np.take_along_axis(np.take_along_axis(values, order, axis=1), places, axis=1)
+            points = np.take_along_axis(values, np.take_along_axis(order, places, axis=1), axis=1)
+            fitted = np.interp(points, distinct, original)
         return Curve(at=own[stops], fitted=fitted)
 
     @staticmethod
@@ -128,5 +131,5 @@ class _Model:
         distinct, first = np.unique(values, return_index=True)
         if category or len(distinct) <= CURVE_POINTS:
             return first
-        wanted = np.linspace(*np.quantile(values, [0.01, 0.99]), CURVE_POINTS)
+        wanted = np.linspace(np.quantile(values, 0.01), np.quantile(values, 0.99), CURVE_POINTS)
         return first[np.unique(np.searchsorted(distinct, wanted))]

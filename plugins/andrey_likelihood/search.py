@@ -32,10 +32,19 @@ class State(NamedTuple):
 
 
 class Search:
-    """``neighbours`` is symmetric, and holds every pair that may be joined."""
+    """``neighbours`` is symmetric, and holds every pair that may be joined.
 
-    def __init__(self, score: Score, neighbours: Sequence[Columns], knowledge: Constraints) -> None:
-        self.score, self.neighbours = score, neighbours
+    A column on the move goes no further once it has lost ``patience``.
+    """
+
+    def __init__(
+        self,
+        score: Score,
+        neighbours: Sequence[Columns],
+        knowledge: Constraints,
+        patience: float = np.inf,
+    ) -> None:
+        self.score, self.neighbours, self.patience = score, neighbours, patience
         self.permitted = [
             frozenset(each for each in around if knowledge.permitted[each, column])
             for column, around in enumerate(neighbours)
@@ -102,6 +111,8 @@ class Search:
                 loss = others + self.family(column, changes[column]).score
                 if (loss := loss - state.families[column].score) < best[0]:
                     best = (loss - LEAST_GAIN, state.order.index(other), changes.copy())
+                elif loss > self.patience:
+                    break
         if not best[2]:
             return state
         order = state.order.copy()

@@ -7,13 +7,17 @@ it. A rival that turns out better takes over, which also frees the search from p
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from heapq import heappop, heappush
 
 from andrey_likelihood.search import LEAST_GAIN, Arc, Search, State, touched
 
 # In nats. An edge is supported if every rival that reverses it is this much worse.
-SUPPORT_MARGIN = 5.0
+SUPPORT_MARGIN = 4.0
 # A reversal that costs more than this is not worth mending.
 MENDABLE = 40.0
+# From a rival this close, a few free reversals may lead on to a closer one.
+WALKABLE = 25.0
+NEARLY_FREE = 2.0
 MOST_STEPS = 40
 
 
@@ -66,27 +70,34 @@ def _rivals(search: Search, state: State, arc: Arc) -> Iterator[State]:
     if turned.total < state.total + MENDABLE:
         mended = search.climb(turned, touched(state, turned), keep=arc[::-1])
         yield mended
-        if mended.total < state.total + SUPPORT_MARGIN:
+        if mended.total < state.total + WALKABLE:
             yield from _walk(search, state, mended)
 
 
 def _walk(search: Search, state: State, first: State) -> Iterator[State]:
-    """Goes on from a close rival, reversing further arcs next to each change, while it stays close."""
-    stack, steps = [(state, first)], 0
+    """Goes on from a rival, best first, reversing further arcs next to each change."""
+    queue = [(0.0, 0, state, first)]
     seen = {frozenset(_opposed(state, first))}
-    while stack and steps < MOST_STEPS:
-        before, current = stack.pop()
-        steps += 1
+    lowest = first.total
+    for _ in range(MOST_STEPS):
+        if not queue:
+            return
+        _, _, before, current = heappop(queue)
         changed = set(touched(before, current))
-        near = sorted(changed.union(*(search.neighbours[column] for column in changed)))
-        for effect in near:
+        for effect in sorted(changed.union(*(search.neighbours[column] for column in changed))):
             for cause in sorted(current.families[effect].parents):
                 if not changed & {cause, effect} or state.has(effect, cause):
                     continue
                 rival = search.reversed(current, cause, effect)
-                if rival is None or rival.total > state.total + SUPPORT_MARGIN:
-                    continue
-                if (key := frozenset(_opposed(state, rival))) not in seen:
+                ceiling = max(state.total + SUPPORT_MARGIN, lowest + NEARLY_FREE)
+                if (
+                    rival
+                    and rival.total < ceiling
+                    and (key := frozenset(_opposed(state, rival))) not in seen
+                ):
                     seen.add(key)
                     yield rival
-                    stack.append((current, rival))
+                    lowest = min(lowest, rival.total)
+                    heappush(
+                        queue, (round(rival.total - state.total, 2), len(seen), current, rival)
+                    )

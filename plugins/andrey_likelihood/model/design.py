@@ -1,6 +1,6 @@
-"""The terms on offer to one fit: each candidate's blocks, and products that the residual asks for."""
+"""The terms on offer to one fit: each candidate's own, and those the residual asks for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +10,8 @@ from andrey_likelihood.model.features import SPREAD_WIDTH, WIDTH, Features
 from andrey_likelihood.model.priors import SHARES, prior_costs
 from andrey_likelihood.model.selection import Offer
 
-PRODUCT_COST = 2.0
-MOST_NEW_PRODUCTS = 6
+EXTRA_COST = 2.0
+MOST_NEW_OFFERS = 6
 MOST_LOG_SCALE = 4.0
 FACTORS = 4
 # Which features of the two columns multiply, smoothest first.
@@ -69,46 +69,57 @@ class Design:
         ]
         return matrix, offers
 
-    def offer_products(self, pull: Floats, prices: Mapping[int, float]) -> bool:
-        """Offers the products that a score test favours; ``pull`` is the gradient in the mean."""
-        columns = list(self.causes)
-        if len(columns) < 2:
-            return False
-        factors = np.concatenate([each.mean[0, :FACTORS] for each in self.causes.values()])
-        pulled = factors * pull
-        sums = pulled @ factors.T
-        # Each sum over its own sampling variance, which holds under any spread and any tails.
-        squared = sums**2 / ((pulled * pulled) @ (factors * factors).T + 1e-12)
-        by_pair = squared.reshape(len(columns), FACTORS, -1, FACTORS).transpose(0, 2, 1, 3)
-        costs = prior_costs(WIDTH, True, self.rows) + PRODUCT_COST
-        gains = (0.5 * by_pair[:, :, _LEFT, _RIGHT] @ SHARES.T - costs).max(axis=2)
+    def extend(self, pull: Floats, prices: Mapping[int, float]) -> bool:
+        """Offers the products and details that a score test favours, and tells if there are any.
+
+        ``pull`` is the gradient of each row's log-likelihood in its mean.
+        """
+        costs = prior_costs(WIDTH, True, self.rows) + EXTRA_COST
         known = {offer.columns for offer in self.offers}
         wanted = []
-        for first, second in np.argwhere(gains > -1):
-            pair = columns[first], columns[second]
-            gain = gains[first, second] - 0.5 * (prices[pair[0]] + prices[pair[1]])
-            if first < second and pair not in known and gain > -1:
+        for pair, squares in (*self._details(pull), *self._products(pull)):
+            gain = (0.5 * SHARES @ squares - costs).max() - 0.5 * sum(prices[each] for each in pair)
+            if gain > -1 and pair not in known:
                 wanted.append((-round(gain, 6), pair))
-        pairs = [pair for _, pair in sorted(wanted)[:MOST_NEW_PRODUCTS]]
+        pairs = [pair for _, pair in sorted(wanted)[:MOST_NEW_OFFERS]]
         if pairs:
-            blocks = [_product(*(self.causes[column] for column in pair)) for pair in pairs]
+            blocks = [_block(self.causes, pair) for pair in pairs]
             self.matrix = np.concatenate([self.matrix[:-1], *blocks, self.matrix[-1:]])
             self.offers += [Offer(pair, costs) for pair in pairs]
         return bool(pairs)
 
+    def _details(self, pull: Floats) -> Iterator[tuple[tuple[int, int], Floats]]:
+        for column, features in self.causes.items():
+            for block in features.detail:
+                if (squares := (block @ pull) ** 2 / (pull @ pull + 1e-300)).sum() > WIDTH:
+                    yield (column, column), squares
 
-def _product(first: Features, second: Features) -> Floats:
-    return first.mean[0, _LEFT] * second.mean[0, _RIGHT]
+    def _products(self, pull: Floats) -> Iterator[tuple[tuple[int, int], Floats]]:
+        columns = list(self.causes)
+        if len(columns) < 2:
+            return
+        factors = np.concatenate([each.mean[0, :FACTORS] for each in self.causes.values()])
+        pulled = factors * pull
+        # Each sum over its own sampling variance, which holds under any spread and any tails.
+        squares = (pulled @ factors.T) ** 2 / ((pulled * pulled) @ (factors * factors).T + 1e-12)
+        by_pair = squares.reshape(len(columns), FACTORS, -1, FACTORS)[:, _LEFT, :, _RIGHT]
+        for first, second in np.argwhere(by_pair.sum(axis=0) > WIDTH):
+            if first < second:
+                yield (columns[first], columns[second]), by_pair[:, first, second]
+
+
+def _block(causes: Mapping[int, Features], columns: tuple[int, ...]) -> Floats:
+    """A column's own features; of a column with itself, its detail; of two, their products."""
+    first, last = causes[columns[0]], causes[columns[-1]]
+    if len(columns) == 1:
+        return np.concatenate(first.mean)
+    return first.detail[0] if first is last else first.mean[0, _LEFT] * last.mean[0, _RIGHT]
 
 
 def predict(fit: Fit, causes: Mapping[int, Features], rows: int) -> tuple[Floats, Floats]:
     """The centre and the log-scale where the causes have these features."""
-    singles = dict.fromkeys(offer.columns for offer in fit.centre.offers)
     mean = [
-        causes[columns[0]].mean.reshape(-1, rows)
-        if len(columns) == 1
-        else _product(*map(causes.__getitem__, columns))
-        for columns in singles
+        _block(causes, each) for each in dict.fromkeys(offer.columns for offer in fit.centre.offers)
     ]
     spread = [causes[offer.columns[0]].spread[0] for offer in fit.log_scale.offers]
     centre, log_scale = (

@@ -1,13 +1,16 @@
 """A column as a cause: blocks of orthonormal features, ordered from smooth to rough."""
 
+from itertools import islice
+
 import attrs
 import numpy as np
 
 from andrey_core.numerics import Floats, Ints
+from andrey_likelihood.model.algebra import gram_schmidt
 
 WIDTH = 12
 SPREAD_WIDTH = 6
-INTERVALS = 20
+INTERVALS = 28
 _DIFFERENCES = np.diff(np.eye(INTERVALS + 3), 2, axis=0)
 _ROUGHNESS = _DIFFERENCES.T @ _DIFFERENCES
 
@@ -17,30 +20,30 @@ class Features:
     """Arrays of (block, feature, row). Features have mean 0 and variance 1; unused ones are 0.
 
     ``mean`` starts with the column itself. ``spread`` is bounded, so no outlier leads it.
+    ``detail`` goes on from ``mean``, with powers and rougher waves that few links need.
     A category has a block for every ``WIDTH`` levels, and no order among its features.
     """
 
     mean: Floats
     spread: Floats
+    detail: Floats
     sizes: tuple[int, ...]
     smooth: bool
 
     def take(self, rows: Ints) -> "Features":
-        return attrs.evolve(self, mean=self.mean[..., rows], spread=self.spread[..., rows])
+        mean, spread, detail = (
+            each.take(rows, axis=-1) for each in (self.mean, self.spread, self.detail)
+        )
+        return attrs.evolve(self, mean=mean, spread=spread, detail=detail)
 
 
 def _orthonormal(candidates: Floats, most: int) -> Floats:
-    """Gram-Schmidt in order, passing over candidates that add nothing."""
+    """In order, passing over candidates that add nothing."""
     candidates = candidates - candidates.mean(axis=1, keepdims=True)
     gram = candidates @ candidates.T / candidates.shape[1]
-    mixing = np.zeros((0, len(gram)))
-    for index, unit in enumerate(np.eye(len(gram))):
-        remainder = unit - (mixing @ gram[index]) @ mixing
-        if (variance := remainder @ gram @ remainder) > 1e-6 * gram[index, index] + 1e-20:
-            mixing = np.vstack([mixing, remainder / np.sqrt(variance)])
-        if len(mixing) == most:
-            break
-    return mixing @ candidates
+    steps = gram_schmidt(gram, 1e-6 * gram.diagonal() + 1e-20)
+    mixing = islice((weights for weights, independent in steps if independent), most)
+    return np.reshape(list(mixing), (-1, len(gram))) @ candidates
 
 
 def _padded(features: Floats, width: int) -> Floats:
@@ -63,7 +66,7 @@ def _waves(position: Floats) -> Floats:
     gram = splines @ splines.T / len(position)
     whitener = np.linalg.inv(np.linalg.cholesky(gram + _ROUGHNESS))
     shares, vectors = np.linalg.eigh(whitener @ gram @ whitener.T)
-    waves = vectors[:, shares > 1e-9][:, -3::-1][:, : WIDTH + 1]
+    waves = vectors[:, shares > 1e-9][:, -3::-1][:, : 2 * WIDTH]
     return (waves.T @ whitener) @ splines
 
 
@@ -80,9 +83,13 @@ def number_features(values: Floats, tamed: Floats, heaps: Floats) -> Features:
     position = _ranks(values) + 4 * np.arcsinh(tamed / 4)
     waves = _waves(position)
     on_heap = values == heaps[:, None]
-    mean = _orthonormal(np.vstack([values, tamed, on_heap, waves[:2], position, waves[2:]]), WIDTH)
-    spread = _orthonormal(np.vstack([position, on_heap, waves]), SPREAD_WIDTH)
-    return Features(_padded(mean, WIDTH), _padded(spread, SPREAD_WIDTH), (len(mean),), True)
+    smooth = [values, tamed, on_heap, waves[:2], position, waves[2 : WIDTH - 2]]
+    powers = [values * values, values * values * values]
+    both = _orthonormal(np.vstack([*smooth, *powers, waves[WIDTH - 2 :]]), 2 * WIDTH)
+    mean, detail = both[:WIDTH], both[WIDTH:]
+    spread = _orthonormal(np.vstack([position, on_heap, waves[:SPREAD_WIDTH]]), SPREAD_WIDTH)
+    blocks = _padded(mean, WIDTH), _padded(spread, SPREAD_WIDTH), _padded(detail, WIDTH)
+    return Features(*blocks, (len(mean),), True)
 
 
 def category_features(codes: Ints) -> Features:
@@ -92,4 +99,10 @@ def category_features(codes: Ints) -> Features:
         min(WIDTH, len(contrasts) - start) for start in range(0, len(contrasts) or 1, WIDTH)
     )
     spread = _padded(contrasts[:SPREAD_WIDTH], SPREAD_WIDTH)
-    return Features(_padded(contrasts, WIDTH), spread, sizes, len(contrasts) == 1)
+    return Features(
+        _padded(contrasts, WIDTH),
+        spread,
+        np.zeros((0, WIDTH, len(codes))),
+        sizes,
+        len(contrasts) == 1,
+    )

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.numerics import Floats
+from andrey_likelihood.model.algebra import centred_gram, solve
 from andrey_likelihood.model.design import MOST_LOG_SCALE, Design, Fit, Linear, unpaid
 from andrey_likelihood.model.entropy import noise_nats
-from andrey_likelihood.model.selection import Selection, Term, centred_gram, select, solve
+from andrey_likelihood.model.selection import Selection, Term, select
 
 SPREAD_ONLY_COST = 1.0
 HEAVY_KURTOSIS = 8.0
@@ -53,7 +54,7 @@ class LocationScale:
             before = best.score(self.prices)
             pull = self.mean.residual if weights is None else self.mean.residual * weights
             paid = self.mean.selection.columns | self.spread.columns
-            if self.design.offer_products(pull, unpaid(self.prices, paid)):
+            if self.design.extend(pull, unpaid(self.prices, paid)):
                 self.mean = self._fit_mean(weights, self.mean.selection.terms)
                 best = self._better(best)
             self.spread = self._fit_spread()
@@ -86,13 +87,16 @@ class LocationScale:
         prices = unpaid(self.prices, self.spread.columns)
         chosen = select(gram, self.design.offers, prices, rows, start)
         residual = self.target - chosen.coefficients @ matrix[chosen.features]
-        intercept = (residual.sum() if weights is None else residual @ weights) / rows
+        intercept = float(residual.sum() if weights is None else residual @ weights) / rows
         residual -= intercept
         squares = residual @ (residual if weights is None else residual * weights)
         penalty = chosen.coefficients @ chosen.ridge @ chosen.coefficients
         linear = Linear(intercept, tuple(self.design.offers), chosen.features, chosen.coefficients)
         return _Mean(
-            chosen, residual, chosen.cost + 0.5 * rows * np.log1p(penalty / squares), linear
+            chosen,
+            residual,
+            chosen.cost + 0.5 * rows * float(np.log1p(penalty / (squares + 1e-300))),
+            linear,
         )
 
     def _fit_spread(self) -> _Spread:
@@ -124,7 +128,7 @@ class LocationScale:
         return _Spread(chosen.terms, chosen.columns, log_scale, chosen.cost + penalty, linear)
 
     def _weights(self) -> Floats | None:
-        """Of mean 1: inverse variances, times Student's weights under heavy tails; None if all are equal."""
+        """Inverse variances, times Student's weights under heavy tails; of mean 1, or None."""
         precision = np.exp(-2 * self.spread.log_scale)
         squares = self.mean.residual**2 * precision
         if squares @ squares * len(squares) < HEAVY_KURTOSIS * squares.sum() ** 2:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.numerics import Bools, Floats, Ints
-from andrey_likelihood.model.marginals import Warp
+from andrey_likelihood.model.marginals import rounding_widths
+from andrey_likelihood.model.warps import Warp
 
-MOST_ORDINAL_LEVELS = 10
+MOST_ORDINAL_LEVELS = 300
 MOST_SPLIT_LEVELS = 6
 WARP_COST = 2.0
 
@@ -43,9 +44,11 @@ def number_responses(
     for heap in heaps:
         parts.append(Part(rest, (values == heap).astype(int)))
         rest = rest & (values != heap)
-    scales = [Scale(untied, np.zeros(len(values)), None)]
+    # A density times a width is a probability, which can be set against that of ordered levels.
+    mass = -np.log(rounding_widths(values)[0])
+    scales = [Scale(untied, mass, None)]
     scales += [
-        Scale(warp(untied), WARP_COST / len(values) - warp.log_slope(untied), warp)
+        Scale(warp(untied), mass + WARP_COST / len(values) - warp.log_slope(untied), warp)
         for warp in warps
     ]
     return [(*parts, Part(rest, scales=tuple(scales)))]

@@ -8,9 +8,10 @@ import numpy as np
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.numerics.layout import standardize
 from andrey_likelihood.model.design import Design, Fit, unpaid
+from andrey_likelihood.model.entropy import shape_complexity
 from andrey_likelihood.model.features import Features, category_features, number_features
 from andrey_likelihood.model.location_scale import LocationScale, fit_alone
-from andrey_likelihood.model.marginals import Warp, find_heaps, find_warps, spread_ties
+from andrey_likelihood.model.marginals import find_heaps, spread_ties
 from andrey_likelihood.model.ordinal import fit_levels, fit_levels_alone
 from andrey_likelihood.model.responses import (
     MOST_ORDINAL_LEVELS,
@@ -19,18 +20,26 @@ from andrey_likelihood.model.responses import (
     level_responses,
     number_responses,
 )
+from andrey_likelihood.model.warps import Warp, find_warps
 
 LEAST_PART_ROWS = 10
+# Above this entropy (noise of about two rounding steps), a density describes rounded values well.
+COARSE = 2.2
+LEAST_CONTINUOUS_LEVELS = 7
 # A scale this many nats a row behind the best, after least squares, is not refined.
-HOPELESS_SCALE = 0.15
+HOPELESS_SCALE = 0.06
 
 
 class Encoded(NamedTuple):
-    """``summary`` is the column as one tame number a row, for screening."""
+    """``summary`` is the column as one tame number a row, for screening.
+
+    ``complexity`` is that of a continuous column's shape, and otherwise NaN.
+    """
 
     features: Features
     responses: list[Response]
     summary: Floats
+    complexity: float = np.nan
 
 
 class PartFit(NamedTuple):
@@ -46,6 +55,13 @@ class ColumnFit(NamedTuple):
     parents: frozenset[int]
     parts: tuple[PartFit, ...]
 
+    def is_linear(self) -> bool:
+        """Whether the column is one slope for each parent, plus noise of a constant spread."""
+        (_, _, fit, warp), *others = self.parts
+        return not (others or warp or fit.log_scale.offers) and len(fit.centre.features) == len(
+            self.parents
+        )
+
 
 def encode(values: Floats, column: int, category: bool, seed: int) -> Encoded:
     """Encodes one column of ``values``, which are standardized and have no empty cell."""
@@ -54,19 +70,28 @@ def encode(values: Floats, column: int, category: bool, seed: int) -> Encoded:
     if category or len(distinct) <= 2:
         levels = _ordered_by_likeness(codes, values, column)
         return Encoded(
-            category_features(codes), level_responses(levels, False), standardize(levels)
+            category_features(codes),
+            level_responses(levels, False),
+            standardize(levels.astype(float)),
         )
-    if len(distinct) <= min(MOST_ORDINAL_LEVELS, len(own) / 5):
+    ordinal = (
+        level_responses(codes, True)
+        if len(distinct) <= np.clip(len(own) / 10, 4, MOST_ORDINAL_LEVELS)
+        else []
+    )
+    if ordinal and len(distinct) < LEAST_CONTINUOUS_LEVELS:
         features = number_features(own, own, np.zeros(0))
-        return Encoded(features, level_responses(codes, True), features.spread[0, 0])
-    heaps = find_heaps(own)
+        return Encoded(features, ordinal, features.spread[0, 0])
+    heaps = find_heaps(own) if len(distinct) >= LEAST_CONTINUOUS_LEVELS else np.zeros(0)
     rest = ~np.isin(own, heaps)
     untied = np.full(len(own), np.median(own[rest]))
     untied[rest] = spread_ties(own[rest], np.random.default_rng([seed, column]))
     warps = find_warps(untied[rest])
     inside = np.clip(own, untied.min(), untied.max())
     features = number_features(own, warps[-1](inside) if warps else own, heaps)
-    return Encoded(features, number_responses(own, untied, heaps, warps), features.spread[0, 0])
+    responses = number_responses(own, untied, heaps, warps) + ordinal
+    complexity = np.nan if len(heaps) else shape_complexity(untied)
+    return Encoded(features, responses, features.spread[0, 0], complexity)
 
 
 def _ordered_by_likeness(codes: Ints, values: Floats, column: int) -> Ints:
@@ -101,10 +126,13 @@ class Sample:
     ) -> ColumnFit:
         """The best description of ``effect`` by any of the columns that have a price.
 
-        ``rough`` stops at least squares.
+        ``rough`` stops at least squares, where the column allows it.
         """
-        fits = []
+        fits: list[ColumnFit] = []
+        count = self.rows if rows is None else len(rows)
         for response in self.columns[effect].responses:
+            if fits and fits[0].parts[-1].part.scales and (rough or fits[0].nats > COARSE * count):
+                break
             parts: list[PartFit] = []
             parents: frozenset[int] = frozenset()
             for part in response:

@@ -1,16 +1,15 @@
 """Chooses terms, and a prior for each, from a Gram matrix alone."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.lapack import dposv
 
 from andrey_core.numerics import Floats, Ints
+from andrey_likelihood.model.algebra import cholesky_factors, inverse_factor, solve
 from andrey_likelihood.model.priors import LENGTHS, SHARES, VARIANCES
 
-# Relative to the diagonal. It keeps collinear blocks solvable and exact fits finite.
-JITTER = 1e-9
 LEAST_GAIN = 0.05
 
 
@@ -40,26 +39,6 @@ class Selection(NamedTuple):
     columns: frozenset[int]
 
 
-def solve(matrix: Floats, right: Floats) -> Floats:
-    """For a positive definite matrix. LAPACK directly, as SciPy's checks outweigh the work."""
-    _, solution, failed = dposv(matrix, right)
-    return np.linalg.lstsq(matrix, right, rcond=None)[0] if failed else solution
-
-
-def centred_gram(design: Floats, weights: Floats | None = None) -> Floats:
-    """Of the rows of ``design``, about their weighted means, with the jitter on the diagonal."""
-    if weights is None:
-        sums, total = design.sum(axis=1), float(design.shape[1])
-    else:
-        sums, total = design @ weights, float(weights.sum())
-        design = design * np.sqrt(weights)
-    gram = design @ design.T
-    jitter = JITTER * (gram.diagonal() + 1e-6 * total)
-    gram -= np.outer(sums, sums / total)
-    gram.flat[:: len(gram) + 1] += jitter
-    return gram
-
-
 def select(
     gram: Floats,
     offers: Sequence[Offer],
@@ -72,42 +51,55 @@ def select(
     ``gram`` holds equal blocks and then the target. A column's price is paid once, however many
     terms read it. The noise variance is estimated from ``rows`` rows, or is 1 if that is None.
     """
-    width = (len(gram) - 1) // len(offers)
-    members = np.empty((len(offers), width + 1), int)
-    members[:, :-1], members[:, -1] = np.arange(len(gram) - 1).reshape(-1, width), len(gram) - 1
+    members = _members(len(offers), (len(gram) - 1) // len(offers))
+    width = members.shape[1] - 1
     blocks = gram[members[:, :, None], members[:, None, :]]
-    costs = np.array([offer.costs for offer in offers])
+    costs, shares = np.array([offer.costs for offer in offers]), _shares(width)
     terms = dict(start or {})
-    for step in range(4 * len(offers) + 5):
+    for remaining in range(4 * len(offers) + 4, -1, -1):
         features, ridge = _assemble(terms, width)
         apart, coefficients, squares = _apart(gram, blocks, members, terms, features, ridge)
-        factors = _factors(apart)
-        without = apart[:, -1, -1]
-        gains = factors[:, -1, :-1] ** 2 @ SHARES[:, :width].T
-        entries = _entry_prices(offers, terms, prices)
-        totals = _nats(gains, without[:, None], rows) + costs + entries[:, None]
-        priors = totals.argmin(axis=1)
-        best = totals.min(axis=1)
-        changes = np.minimum(best, 0)
-        for block, term in terms.items():
-            held = _nats(without[block] - squares, without[block], rows)
-            changes[block] -= held + costs[block, term.prior] + entries[block]
-        block = int(changes.round(6).argmin())
-        if changes[block] > -LEAST_GAIN or step == 4 * len(offers) + 4:
+        factors = cholesky_factors(apart)
+        without = apart[:, -1, -1:]
+        gains = np.square(factors[:, -1, :-1]) @ shares
+        if rows is None:
+            totals, held = costs - 0.5 * gains, 0.5 * (squares - without)
+        else:
+            totals = costs + 0.5 * rows * np.log(np.maximum(1 - gains / without, 1e-12))
+            held = 0.5 * rows * np.log(np.maximum(squares / without, 1e-12))
+        priors = totals.argmin(axis=1).tolist()
+        gain, change = LEAST_GAIN, None
+        for block, entry in enumerate(_entry_prices(offers, terms, prices)):
+            best = totals.item(block, priors[block]) + entry
+            now = (
+                held.item(block) + costs.item(block, terms[block].prior) + entry
+                if block in terms
+                else 0
+            )
+            if now - min(best, 0) > gain:
+                gain, change = now - min(best, 0) + 1e-6, (block, best < 0)
+        if change is None or not remaining:
             break
-        if best[block] < 0:
+        block, wanted = change
+        if wanted:
             terms[block] = _term(factors[block], priors[block], width)
         else:
             del terms[block]
-    cost = sum(costs[block, term.prior] for block, term in terms.items())
+    cost = sum(costs.item(block, term.prior) for block, term in terms.items())
     columns = frozenset(column for block in terms for column in offers[block].columns)
-    return Selection(terms, features, ridge, coefficients, float(cost), columns)
+    return Selection(terms, features, ridge, coefficients, cost, columns)
 
 
-def _nats(gain: Floats, squares: Floats, rows: int | None) -> Floats:
-    return (
-        -0.5 * gain if rows is None else 0.5 * rows * np.log(np.maximum(1 - gain / squares, 1e-12))
-    )
+@cache
+def _members(blocks: int, width: int) -> Ints:
+    """The places in the Gram matrix of each block, followed by the target's."""
+    places = np.arange(blocks * width).reshape(blocks, width)
+    return np.column_stack([places, np.full(blocks, blocks * width)])
+
+
+@cache
+def _shares(width: int) -> Floats:
+    return SHARES[:, :width].T.copy()
 
 
 def _term(factor: Floats, prior: int, width: int) -> Term:
@@ -140,38 +132,31 @@ def _apart(
     if not terms:
         return blocks, np.zeros(0), gram[-1, -1]
     cross = gram[features]
-    both = solve(cross[:, features] + ridge, np.hstack([cross, np.eye(len(features))]))
-    solved, inverse = both[:, : len(gram)], both[:, len(gram) :]
-    by_block = solved[:, members].transpose(1, 0, 2)
-    apart = blocks - cross.T[members] @ by_block
-    squares, start = apart[0, -1, -1], 0
+    inverse = inverse_factor(cross[:, features] + ridge)
+    half = inverse @ cross
+    solved = inverse.T @ half
+    by_block = half.T[members]
+    apart = blocks - by_block @ by_block.transpose(0, 2, 1)
+    squares, start = apart.item(0, -1, -1), 0
+    if len(terms) == 1:
+        (block,) = terms
+        apart[block] = blocks[block]
+        return apart, solved[:, -1], squares
     for block, term in terms.items():
         own = slice(start, start := start + len(term.ridge))
-        apart[block] += by_block[block, own].T @ solve(inverse[own, own], by_block[block, own])
+        undone = solved[own][:, members[block]]
+        apart[block] += undone.T @ solve(inverse[:, own].T @ inverse[:, own], undone)
     return apart, solved[:, -1], squares
-
-
-def _factors(blocks: Floats) -> Floats:
-    try:
-        return np.linalg.cholesky(blocks)
-    except np.linalg.LinAlgError:
-        # Rounding has eaten the jitter of a block that the other terms determine exactly.
-        values, vectors = np.linalg.eigh(blocks)
-        values = np.maximum(values, 1e-12 * np.abs(values).max(axis=1, keepdims=True))
-        return np.linalg.cholesky((vectors * values[:, None]) @ vectors.transpose(0, 2, 1))
 
 
 def _entry_prices(
     offers: Sequence[Offer], terms: Mapping[int, Term], prices: Mapping[int, float]
-) -> Floats:
+) -> list[float]:
     """For each block, the price of those of its columns that no other term reads."""
-    readers = dict.fromkeys(prices, 0)
-    for block in terms:
-        for column in offers[block].columns:
-            readers[column] += 1
-    return np.array(
-        [
-            sum(prices[column] for column in offer.columns if readers[column] == (block in terms))
-            for block, offer in enumerate(offers)
-        ]
-    )
+    read = [column for block in terms for column in {*offers[block].columns}]
+    entries = [0.0] * len(offers)
+    for block, offer in enumerate(offers):
+        for column in {*offer.columns}:
+            if read.count(column) == (block in terms):
+                entries[block] += prices[column]
+    return entries
