@@ -117,6 +117,13 @@ def test_rounding_does_not_make_a_column_the_cause(step):
     assert {verdict(x, np.round((x + noise / 2) / step)) for x, noise in draws} == {"undecided"}
 
 
+@pytest.mark.parametrize("rows", [30, 200])
+def test_copies_of_rows_add_no_evidence(rows):
+    x, noise = np.random.default_rng(11).normal(size=(2, rows))
+    metadata = direction(np.tile(np.c_[x, x + noise], (10, 1))).metadata
+    assert (metadata["verdict"], metadata["rows_compared"]) == ("undecided", rows)
+
+
 def test_rows_that_mostly_agree_exactly_get_no_direction():
     x, other = np.random.default_rng(10).normal(size=(2, 400))
     assert verdict(x, np.where(np.arange(400) % 5, x, other)) == "undecided"

@@ -103,6 +103,7 @@ class PairLikelihood:
         rng = np.random.default_rng(seed)
         layout = canonical_layout(table.values)
         values = table.values[layout.rows[rng.permutation(len(layout.rows))[: self.max_rows]]]
+        values = _without_copies(values)
         heaped = np.column_stack([np.isin(column, find_heaps(column)) for column in values.T])
         values = values[~heaped.any(axis=1)]
         distinct = min(len(np.unique(column)) for column in values.T)
@@ -151,6 +152,15 @@ def _usable_rows(table: Table) -> Table:
                 where = "" if rows is table else " in the rows where both are filled"
                 raise DataError(f"The column {label!r} cannot take part{where}. {reason}")
     return complete
+
+
+def _without_copies(values: Floats) -> Floats:
+    """Keeps one of each row if repeats are copies, as a join leaves them, and not chance ties."""
+    first = np.unique(values, axis=0, return_index=True)[1]
+    distinct = min(len(np.unique(column)) for column in values.T)
+    # Chance ties would repeat single cells far more often than whole rows.
+    copied = LEAST_ROWS <= len(first) < min(1.1 * distinct, 0.95 * len(values))
+    return values[np.sort(first)] if copied else values
 
 
 def _monotone(values: Floats) -> bool:
