@@ -18,7 +18,7 @@ from andrey_core.table import Table
 from andrey_likelihood.learn import SEARCH_ROWS, Problem, learn
 from andrey_likelihood.usable import LEAST_ROWS, set_aside
 
-BYTES_A_CELL = 250
+BYTES_A_CELL = 400
 
 
 @attrs.frozen(kw_only=True)
@@ -31,6 +31,7 @@ class _Method:
         "A larger table is fitted on a random sample of its rows, of this many cells.",
         least=1000,
     )
+    workers: int | None = integer(None, "Threads for long tables; None takes up to 4.", least=1)
 
     def _find(self, table: Table, knowledge: Constraints, seed: int) -> Result:
         require_rows(table.shape[0], LEAST_ROWS, "likelihood")
@@ -49,7 +50,8 @@ class _Method:
                 del layout
                 categories = np.array([table.columns[each].kind == "category" for each in columns])
                 found = learn(
-                    Problem(values, categories, knowledge.take(columns), seed), self.tolerance
+                    Problem(values, categories, knowledge.take(columns), seed, self.workers),
+                    self.tolerance,
                 )
             edges = [
                 attrs.evolve(edge, cause=columns[edge.cause], effect=columns[edge.effect])

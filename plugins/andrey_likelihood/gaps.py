@@ -29,7 +29,8 @@ def fill_gaps(values: Floats, categories: Bools, seed: int) -> Floats:
         filled[gaps, column] = rng.choice(values[~gaps, column], gaps.sum())
     sample = Sample.of(filled, categories, seed)
     features = [column.features for column in sample.columns]
-    related = associations(sample)
+    summaries, related = [column.summary.copy() for column in sample.columns], associations(sample)
+    del sample
     np.fill_diagonal(related, -np.inf)
     price = 0.5 * np.log(len(features))
     for column in np.tile(incomplete, SWEEPS):
@@ -37,7 +38,7 @@ def fill_gaps(values: Floats, categories: Bools, seed: int) -> Floats:
             continue
         known, gaps = np.flatnonzero(~empty[:, column]), np.flatnonzero(empty[:, column])
         design = Design({each: features[each] for each in shortlist}, len(values))
-        design.matrix[-1] = sample.columns[column].summary
+        design.matrix[-1] = summaries[column]
         gram = centred_gram(design.matrix[:, known])
         chosen = select(gram, design.offers, dict.fromkeys(shortlist, price), len(known))
         predicted = (chosen.coefficients @ design.matrix[chosen.features]).round(6)

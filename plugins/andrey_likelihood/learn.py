@@ -14,6 +14,7 @@ from andrey_likelihood.neighbours import screen, symmetric, widen
 from andrey_likelihood.scores import Columns
 from andrey_likelihood.search import Arc, Search, State
 from andrey_likelihood.support import MENDABLE, SUPPORT_MARGIN, settle
+from andrey_likelihood.workers import thread_count
 
 SEARCH_ROWS = 3000
 WIDENINGS = 3
@@ -32,9 +33,12 @@ class Problem:
     categories: Bools
     knowledge: Constraints
     seed: int
+    workers: int | None
 
     def judge(self, rows: int | None = None) -> Judge:
-        return Judge(self.values[:rows], self.categories, self.knowledge.required, self.seed)
+        values = self.values[:rows]
+        threads = thread_count(self.workers, len(values))
+        return Judge(values, self.categories, self.knowledge.required, self.seed, threads)
 
     @property
     def joinable(self) -> Bools:
@@ -44,7 +48,7 @@ class Problem:
 def learn(problem: Problem, tolerance: float) -> Finding:
     knowledge, columns = problem.knowledge, range(problem.values.shape[1])
     long = len(problem.values) > 2 * SEARCH_ROWS
-    with stage("Finding the graph", 4 + long) as advance:
+    with stage("Finding the graph", 5 + long) as advance:
         judge = problem.judge(SEARCH_ROWS if long else None)
         neighbours = screen(
             judge.sample, judge.associations, problem.joinable, knowledge.required, judge.price
@@ -61,18 +65,14 @@ def learn(problem: Problem, tolerance: float) -> Finding:
             judge = problem.judge()
             state, margins = _confirm(problem, judge, state, margins)
             advance()
-    edges = [
-        Edge(
-            cause,
-            effect,
-            judge.strength(cause, effect, parents),
-            _orientation(
-                (cause, effect), margins[cause, effect] - judge.hunch(cause, effect), knowledge
-            ),
-        )
-        for effect, parents in enumerate(judge.without_leaks(state.families, tolerance))
-        for cause in sorted(parents)
-    ]
+        edges = []
+        for effect, strengths in enumerate(judge.strengths(state.families, tolerance)):
+            for cause, strength in strengths.items():
+                margin = margins[cause, effect] - judge.hunch(cause, effect)
+                edges.append(
+                    Edge(cause, effect, strength, _orientation((cause, effect), margin, knowledge))
+                )
+        advance()
     return Finding(state.order, edges)
 
 
@@ -90,7 +90,7 @@ def _grow(
     arcs = None
     for remaining in range(WIDENINGS, -1, -1):
         search = Search(judge.score, neighbours, problem.knowledge, MENDABLE)
-        state = search.climb(search.start(order), unsettled or ())
+        state = search.climb(search.start(order, judge.threads), unsettled or ())
         if state.arcs() == arcs or not remaining:
             break
         order, arcs = state.order, state.arcs()

@@ -7,6 +7,7 @@ import numpy as np
 
 from andrey_core.knowledge import Constraints
 from andrey_likelihood.scores import Columns, Family, Score
+from andrey_likelihood.workers import in_threads
 
 Arc = tuple[int, int]
 LEAST_GAIN = 1e-3
@@ -55,13 +56,13 @@ class Search:
     def family(self, column: int, earlier: Columns) -> Family:
         return self.score(column, earlier & self.permitted[column])
 
-    def start(self, order: Sequence[int]) -> State:
+    def start(self, order: Sequence[int], threads: int = 1) -> State:
         place = {column: index for index, column in enumerate(order)}
         earlier = [
             frozenset(each for each in around if place[each] < place[column])
             for column, around in enumerate(self.neighbours)
         ]
-        families = [self.family(column, before) for column, before in enumerate(earlier)]
+        families = in_threads(threads, self.family, range(len(earlier)), earlier)
         return State(list(order), earlier, families, sum(family.score for family in families))
 
     def _changed(self, state: State, order: list[int], changes: dict[int, Columns]) -> State:

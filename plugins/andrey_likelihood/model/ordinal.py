@@ -13,7 +13,7 @@ from andrey_likelihood.model.design import Design, Fit, Linear, unpaid
 from andrey_likelihood.model.selection import Selection, Term, select
 
 MOST_ROUNDS = 4
-FAR = 1e4
+FAR = 1e9
 # What a free cut gains by chance, in nats.
 CUT_COST = 0.5
 # A wide prior on every coefficient, which keeps them finite when a cause separates the levels.
@@ -142,7 +142,7 @@ def _newton(
             break
         for length in 0.5 ** np.arange(12):
             trial, trial_penalty = at(point + length * step)
-            if trial.nats + trial_penalty < state.nats + penalty:
+            if trial.nats + trial_penalty < state.nats + penalty and (np.diff(trial.cuts) > 1e-9).all():
                 point, state, penalty = point + length * step, trial, trial_penalty
                 break
         else:

@@ -1,6 +1,7 @@
 """Rows of a table, encoded once, from which any column can be fitted on any others."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from andrey_likelihood.model.responses import (
     number_responses,
 )
 from andrey_likelihood.model.warps import Warp, find_warps
+from andrey_likelihood.workers import in_threads
 
 LEAST_PART_ROWS = 10
 # Above this entropy (noise of about two rounding steps), a density describes rounded values well.
@@ -63,7 +65,7 @@ class ColumnFit(NamedTuple):
         )
 
 
-def encode(values: Floats, column: int, category: bool, seed: int) -> Encoded:
+def encode(values: Floats, seed: int, column: int, category: bool) -> Encoded:
     """Encodes one column of ``values``, which are standardized and have no empty cell."""
     own = values[:, column]
     distinct, codes = np.unique(own, return_inverse=True)
@@ -99,8 +101,9 @@ def _ordered_by_likeness(codes: Ints, values: Floats, column: int) -> Ints:
     counts = np.bincount(codes)
     if len(counts) <= 2 or values.shape[1] == 1:
         return codes
-    others = np.delete(values, column, axis=1).T
-    sums = np.array([np.bincount(codes, each) for each in (*others, *np.abs(others))]).T
+    others = np.delete(values, column, axis=1)
+    members = (codes == np.arange(len(counts))[:, None]).astype(float)
+    sums = np.hstack([members @ others, members @ np.abs(others)])
     deviations = sums / counts[:, None] - sums.sum(axis=0) / len(codes)
     axis = np.linalg.svd(deviations * np.sqrt(counts)[:, None], full_matrices=False)[0][:, 0]
     scores = (axis / np.sqrt(counts)).round(9)
@@ -114,8 +117,10 @@ class Sample:
         self.rows = columns[0].features.mean.shape[-1]
 
     @classmethod
-    def of(cls, values: Floats, categories: Bools, seed: int) -> "Sample":
-        return cls([encode(values, column, each, seed) for column, each in enumerate(categories)])
+    def of(cls, values: Floats, categories: Bools, seed: int, threads: int = 1) -> "Sample":
+        return cls(
+            in_threads(threads, partial(encode, values, seed), range(len(categories)), categories)
+        )
 
     def fit(
         self,

@@ -10,6 +10,8 @@ from andrey_core.numerics import Floats
 LEAST_GAIN = 0.02
 # Laplace noise gains 0.06 from an arcsinh, and is better left as it is.
 LEAST_ARCSINH_GAIN = 0.1
+# Standardized values closer than this differ by rounding alone.
+RESOLUTION = 1e-13
 
 
 @attrs.frozen
@@ -72,7 +74,7 @@ def find_warps(values: Floats) -> list[Warp]:
 
 def _arcsinh(ordered: Floats) -> Arcsinh:
     centre = float(np.median(ordered))
-    widths = np.median(np.abs(ordered - centre)) * np.geomspace(0.01, 4, 10)[:, None]
+    widths = np.median(np.abs(ordered - centre)) * np.geomspace(0.01, 4, 10)[:, None] + RESOLUTION
     centred = ordered - centre
     nats = np.log(np.arcsinh(centred / widths).std(axis=1)) + np.log(
         np.hypot(centred, widths)
@@ -101,4 +103,4 @@ def _bounded(ordered: Floats) -> tuple[Logit, Logit]:
 def _offsets(distances: Floats) -> Floats:
     """The likelihood has no limit as a bound nears the data, so the bounds tried stay clear."""
     floor, middle = np.quantile(distances[distances > 0], [0.005, 0.5])
-    return np.geomspace(floor / 2, 8 * middle, 20)
+    return np.geomspace(floor / 2, 8 * middle, 20) + RESOLUTION
