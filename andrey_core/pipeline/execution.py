@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,9 @@ from typing import Any
 import attrs
 import pandas as pd
 
+from andrey_core.cautions import cautions
 from andrey_core.config import under
-from andrey_core.errors import ConfigError
+from andrey_core.errors import ConfigError, DataWarning
 from andrey_core.files import PathLike
 from andrey_core.files.graphs import read_graph
 from andrey_core.files.outputs import check_outputs, exporter_for, write_whole
@@ -57,6 +59,9 @@ def execute(pipeline: Pipeline, other_inputs: Iterable[PathLike] = ()) -> Result
         outputs = _planned_outputs(pipeline)
         check_outputs((path for path, _ in outputs), inputs)
     table, knowledge, truth = _prepared(pipeline)
+    # The diagnostics give the same cautions themselves.
+    for caution in [] if pipeline.diagnostics else cautions(table):
+        warnings.warn(caution, DataWarning, stacklevel=2)
     results = {}
     for name, estimator in methods.items():
         with stage(name):
