@@ -9,7 +9,7 @@ import warnings
 
 import attrs
 import numpy as np
-from scipy.linalg import LinAlgError, cholesky, solve_triangular
+from scipy.linalg.lapack import dpotrf, dtrtrs
 from scipy.optimize import nnls
 
 from andrey_core.errors import DataError, DataWarning
@@ -86,7 +86,7 @@ class Likelihood:
             miss, cross = effect - mean, -2 * mean * variance
             gradient += block.project([miss, variance - miss * (effect + mean)], size)
             grams += block.gram([variance, cross, 2 * (variance**2 - mean * cross)], size)
-        curvature = np.block([[grams[0], grams[1]], [grams[1], grams[2]]])
+        curvature = np.vstack([np.hstack(grams[:2]), np.hstack(grams[1:])])
         return gradient, curvature + self.prior_precision * np.eye(2 * size)
 
 
@@ -127,17 +127,15 @@ def _constrained_step(gradient: Floats, curvature: Floats, rate_weights: Floats)
     size = len(rate_weights)
     scale = np.sqrt(curvature.diagonal())
     factor = _ridged_cholesky(curvature / scale / scale[:, None])
-    target = solve_triangular(factor, gradient.ravel() / scale, trans="T", check_finite=False)
+    target = dtrtrs(factor, gradient.ravel() / scale, trans=1)[0]
     corner, current = factor[size:, size:], rate_weights * scale[size:]
     target[size:] += corner @ current
     rate_step = nnls(corner, target[size:], maxiter=30 * size)[0] - current
     rest = target[:size] - factor[:size, size:] @ rate_step
-    natural_step = solve_triangular(factor[:size, :size], rest, check_finite=False)
+    natural_step = dtrtrs(factor[:size, :size], rest)[0]
     return np.array([natural_step, rate_step]) / scale.reshape(2, size)
 
 
 def _ridged_cholesky(matrix: Floats, ridge: float = 1e-12) -> Floats:
-    try:
-        return cholesky(matrix + ridge * np.eye(len(matrix)))
-    except LinAlgError:
-        return _ridged_cholesky(matrix, 100 * ridge)
+    factor, failed = dpotrf(matrix + ridge * np.eye(len(matrix)))
+    return _ridged_cholesky(matrix, 100 * ridge) if failed else factor
