@@ -86,7 +86,7 @@ class Likelihood:
             miss, cross = effect - mean, -2 * mean * variance
             gradient += block.project([miss, variance - miss * (effect + mean)], size)
             grams += block.gram([variance, cross, 2 * (variance**2 - mean * cross)], size)
-        curvature = np.vstack([np.hstack(grams[:2]), np.hstack(grams[1:])])
+        curvature = np.block([[grams[0], grams[1]], [grams[1], grams[2]]])
         return gradient, curvature + self.prior_precision * np.eye(2 * size)
 
 
