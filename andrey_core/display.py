@@ -66,7 +66,9 @@ def headline(result: Result) -> str:
     graph, metadata = result.structure, result.metadata
     line = f"{counted(len(graph.edges), 'edge')} among {counted(len(graph.labels), 'column')}"
     if "algorithm" in metadata and "rows" in metadata:
-        line += f", found by {safe(metadata['algorithm'])} in {counted(metadata['rows'], 'row')}"
+        rows, used = counted(metadata["rows"], "row"), metadata.get("rows_used", metadata["rows"])
+        sample = f"a random {used:,} of " * (used < metadata["rows"])
+        line += f", found by {safe(metadata['algorithm'])} in {sample}{rows}"
     return line + "."
 
 

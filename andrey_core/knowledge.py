@@ -16,7 +16,7 @@ from andrey_core.errors import KnowledgeError, nearest
 from andrey_core.graph import Label
 from andrey_core.numerics import Bools, Ints
 
-Groups = tuple[tuple[Label, ...], ...]
+Statements = Sequence[Sequence[Label]]
 
 
 def _is_list(value: object) -> bool:
@@ -41,7 +41,7 @@ def _groups(value: Any, field: attrs.Attribute) -> Any:
     return tuple(groups)
 
 
-def _groups_field(default: Groups | None) -> Any:
+def _groups_field(default: Statements | None) -> Any:
     return attrs.field(default=default, converter=attrs.Converter(_groups, takes_field=True))
 
 
@@ -54,10 +54,10 @@ class Knowledge:
     one; a column in no tier is free.
     """
 
-    required: Groups = _groups_field(())
-    forbidden: Groups = _groups_field(())
-    allowed: Groups | None = _groups_field(None)
-    tiers: Groups = _groups_field(())
+    required: Statements = _groups_field(())
+    forbidden: Statements = _groups_field(())
+    allowed: Statements | None = _groups_field(None)
+    tiers: Statements = _groups_field(())
 
     def resolve(self, labels: Sequence[Label]) -> Constraints:
         """Turns names into indices, or spells out what contradicts what."""

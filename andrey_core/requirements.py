@@ -20,7 +20,7 @@ def require_numbers(table: Table, method: str, *, allow_empty: bool = False) -> 
         if column.kind != "number":
             example = f", such as {column.levels[0]!r}" if column.levels else ""
             raise DataError(
-                f"{method} needs numeric columns, but {column.label!r} is a {column.kind} column"
+                f"{method} needs numeric columns, but {column.label!r} is of the kind {column.kind}"
                 f"{example}. Drop it, or use the default method, which takes such tables."
             )
         if not allow_empty and (empty := np.flatnonzero(np.isnan(values))).size:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from andrey_core.errors import ConfigError, DataError, DataWarning, KnowledgeError, nearest
 from andrey_core.graph import Label
-from andrey_core.knowledge import ColumnFinder, Groups, Knowledge
+from andrey_core.knowledge import ColumnFinder, Knowledge, Statements
 
 
 def chosen(
@@ -50,7 +50,7 @@ def narrow_knowledge(knowledge: Knowledge, labels: Sequence[Label], kept: list[i
         indices = (index_of(column, "knowledge") for column in group)
         return tuple(labels[index] for index in indices if index in inside)
 
-    def pairs(groups: Groups) -> Groups:
+    def pairs(groups: Statements) -> Statements:
         return tuple(pair for pair in map(within, groups) if len(pair) == 2)
 
     for cause, effect in (edge for edge in knowledge.required if len(within(edge)) < 2):
