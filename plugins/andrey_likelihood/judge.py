@@ -76,29 +76,39 @@ class Judge:
         return np.array([refit.residual for refit in refits])
 
     def strengths(self, families: list[Family], tolerance: float) -> list[dict[int, float]]:
-        """Each column's parents with their strengths, less those that only patch an inexact fit."""
+        """The parents that stay, with their strengths.
+
+        Those go that only patch an inexact fit, or that would not have paid had the prior known how
+        few edges there are.
+        """
         leaks = leak_prices(self.sample, self.associations, tolerance) * ~self.required
         prices = self.prices + leaks
+        edges = sum(len(family.parents) for family in families)
+        surcharge = np.log((len(families) - 1) / 2 / (edges + 1))
 
         def weigh(column: int, family: Family) -> dict[int, float]:
-            parents = family.parents
+            parents, required = family.parents, self._required(column, family.parents)
             suspect = len(parents) > 1 and leaks[list(parents), column].max() > 1
             if suspect and not self._refit(column, family).linear:
-                kept = self.sample.fit(column, _offered(prices, column, parents)).parents
-                parents = kept | self._required(column, parents)
+                parents = self.sample.fit(column, _offered(prices, column, parents)).parents
+            parents = required | {
+                each for each in parents if self._gain(each, column, parents) > surcharge
+            }
             return {cause: self._strength(cause, column, parents) for cause in sorted(parents)}
 
         return in_threads(self.threads, weigh, range(len(families)), families)
 
+    def _gain(self, cause: int, effect: int, parents: Columns) -> float:
+        return self.score(effect, parents - {cause}).score - self.score(effect, parents).score
+
     def _strength(self, cause: int, effect: int, parents: Columns) -> float:
         """A likelihood-ratio R², which for a linear Gaussian link is the partial R²."""
-        others = parents - {cause}
-        gain = self.score(effect, others).score - self.score(effect, parents).score
+        gain = self._gain(cause, effect, parents)
         if gain > 1e-6:
             gain += self.prices[cause, effect] + 0.5 * np.log(self.sample.rows)
         else:
             # Too weak to pay its price, as a required edge may be.
-            free = [dict.fromkeys(sorted(each), 0.0) for each in (others, parents)]
+            free = [dict.fromkeys(sorted(each), 0.0) for each in (parents - {cause}, parents)]
             gain = max(
                 self.sample.fit(effect, free[0]).nats - self.sample.fit(effect, free[1]).nats, 0
             )

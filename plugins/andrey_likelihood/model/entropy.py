@@ -41,7 +41,8 @@ def shape_complexity(sample: Floats) -> float:
     """The divergence, in nats a row, from the nearer of a Gaussian and a uniform law."""
     standard = sample / (sample.std() + 1e-300)
     range_over_gaussian = np.ptp(standard) / math.sqrt(2 * math.pi * math.e) + 1e-300
-    return _negentropy(standard) / len(sample) + min(0.0, math.log(range_over_gaussian))
+    from_gaussian = (_negentropy(standard) - _shape_cost(len(sample))) / len(sample)
+    return max(0.0, from_gaussian + min(0.0, math.log(range_over_gaussian)))
 
 
 def noise_nats(residual: Floats) -> float:

@@ -130,8 +130,7 @@ class LocationScale:
     def _weights(self) -> Floats | None:
         """Inverse variances, times Student's weights under heavy tails; of mean 1, or None."""
         precision = np.exp(-2 * self.spread.log_scale)
-        squares = self.mean.residual**2 * precision
-        if squares @ squares * len(squares) < HEAVY_KURTOSIS * squares.sum() ** 2:
+        if not has_heavy_tails(self.mean.residual * np.sqrt(precision)):
             return precision / precision.mean() if self.spread.terms else None
         chosen, residual = self.mean.selection, self.mean.residual
         features = self.design.matrix[np.append(chosen.features, -1)]
@@ -146,6 +145,11 @@ class LocationScale:
                 residual = self.target - coefficients @ features[:-1]
             residual -= residual @ weights / len(weights)
         return weights
+
+
+def has_heavy_tails(residual: Floats) -> bool:
+    squares = residual * residual
+    return bool(squares @ squares * len(squares) > HEAVY_KURTOSIS * squares.sum() ** 2)
 
 
 def _excess(sizes: Floats) -> Floats:

@@ -142,7 +142,10 @@ def _newton(
             break
         for length in 0.5 ** np.arange(12):
             trial, trial_penalty = at(point + length * step)
-            if trial.nats + trial_penalty < state.nats + penalty and (np.diff(trial.cuts) > 1e-9).all():
+            if (
+                trial.nats + trial_penalty < state.nats + penalty
+                and (np.diff(trial.cuts) > 1e-9).all()
+            ):
                 point, state, penalty = point + length * step, trial, trial_penalty
                 break
         else:

@@ -11,7 +11,7 @@ from andrey_core.numerics.layout import standardize
 from andrey_likelihood.model.design import Design, Fit, unpaid
 from andrey_likelihood.model.entropy import shape_complexity
 from andrey_likelihood.model.features import Features, category_features, number_features
-from andrey_likelihood.model.location_scale import LocationScale, fit_alone
+from andrey_likelihood.model.location_scale import LocationScale, fit_alone, has_heavy_tails
 from andrey_likelihood.model.marginals import find_heaps, spread_ties
 from andrey_likelihood.model.ordinal import fit_levels, fit_levels_alone
 from andrey_likelihood.model.responses import (
@@ -21,7 +21,7 @@ from andrey_likelihood.model.responses import (
     level_responses,
     number_responses,
 )
-from andrey_likelihood.model.warps import Warp, find_warps
+from andrey_likelihood.model.warps import Arcsinh, Warp, find_warps
 from andrey_likelihood.workers import in_threads
 
 LEAST_PART_ROWS = 10
@@ -172,6 +172,11 @@ class Sample:
             models = [LocationScale(each, self._design(prices, rows), prices) for each in targets]
             plain = np.add([model.plain.score(prices) for model in models], jacobians)
             hopeful = plain < plain.min() + HOPELESS_SCALE * len(rows)
+            # Under heavy tails, least squares says little of what a robust fit will do.
+            hopeful |= [
+                isinstance(part.scales[-1].warp, Arcsinh) and has_heavy_tails(model.plain.residual)
+                for model in models
+            ]
             fits = [
                 model.refined() if refine and not rough else model.plain
                 for model, refine in zip(models, hopeful, strict=True)

@@ -1,0 +1,114 @@
+"""The model's pieces against slow, obvious versions."""
+
+import numpy as np
+import pytest
+from andrey_likelihood.model.algebra import centred_gram
+from andrey_likelihood.model.design import Design, predict
+from andrey_likelihood.model.entropy import noise_nats
+from andrey_likelihood.model.marginals import find_heaps, spread_ties
+from andrey_likelihood.model.ordinal import fit_levels
+from andrey_likelihood.model.sample import Sample
+from andrey_likelihood.model.selection import select
+from andrey_likelihood.model.warps import Arcsinh, Logit
+from andrey_likelihood.support import SUPPORT_MARGIN
+from scipy import stats
+from statsmodels.miscmodels.ordinal_model import OrderedModel
+
+from andrey_core.numerics.layout import standardize
+
+ROWS = 600
+
+
+def sample_of(*columns):
+    return Sample.of(standardize(np.column_stack(columns)), np.zeros(len(columns), bool), seed=0)
+
+
+def design_of(*columns):
+    encoded = sample_of(*columns).columns
+    return Design({at: each.features for at, each in enumerate(encoded)}, len(columns[0]))
+
+
+def test_features_are_orthonormal_and_start_with_the_column():
+    column = np.random.default_rng(0).gumbel(size=ROWS)
+    features = sample_of(column).columns[0].features
+    both = np.vstack([features.mean[0], features.detail[0]])
+    np.testing.assert_allclose(both @ both.T / ROWS, np.eye(len(both)), atol=1e-6)
+    np.testing.assert_allclose(both[0], standardize(column), atol=1e-9)
+
+
+def test_selection_finds_the_terms_and_equals_ridge_regression_on_the_rows():
+    rng = np.random.default_rng(1)
+    causes = rng.normal(size=(4, ROWS))
+    target = causes[0] + np.sin(2 * causes[2]) + 0.5 * rng.normal(size=ROWS)
+    weights = rng.uniform(0.5, 2, ROWS)
+    design = design_of(*causes)
+    design.matrix[-1] = target
+    gram = centred_gram(design.matrix, weights)
+    chosen = select(gram, design.offers, dict.fromkeys(range(4), 3.0), ROWS)
+    assert chosen.columns == {0, 2}
+    assert len(chosen.terms[0].ridge) == 1 < len(chosen.terms[2].ridge)
+    rows = np.vstack([np.ones(ROWS), design.matrix[chosen.features]])
+    system = (rows * weights) @ rows.T + np.pad(chosen.ridge, (1, 0))
+    expected = np.linalg.solve(system, rows @ (weights * target))
+    np.testing.assert_allclose(chosen.coefficients, expected[1:], atol=1e-6)
+
+
+def test_linear_gaussian_pairs_score_alike_both_ways():
+    gaps = []
+    for x, noise in np.random.default_rng(2).normal(size=(100, 2, ROWS)):
+        fit = sample_of(x, x + noise).fit
+        forward, backward = (fit(a, {}).score + fit(b, {a: 3.0}).score for a, b in ((0, 1), (1, 0)))
+        gaps.append(abs(forward - backward))
+    assert np.median(gaps) < 1e-4
+    assert np.mean(np.array(gaps) >= SUPPORT_MARGIN) <= 0.03
+
+
+@pytest.mark.parametrize("law", [stats.norm, stats.uniform, stats.expon, stats.laplace, stats.t(3)])
+def test_noise_nats_is_n_times_the_entropy(law):
+    draws = law.rvs(size=20_000, random_state=0)
+    assert noise_nats(draws) / len(draws) == pytest.approx(-law.logpdf(draws).mean(), abs=0.01)
+
+
+@pytest.mark.parametrize("rows", [50, 1000, 20_000])
+def test_gaussian_noise_seldom_passes_for_another_law(rows):
+    samples = standardize(np.random.default_rng(rows).normal(size=(rows, 300))).T
+    gaussian = 0.5 * rows * np.log(2 * np.pi * np.e)
+    assert np.mean([noise_nats(each) < gaussian - 1e-6 for each in samples]) < 0.04
+
+
+def test_ordered_levels_match_statsmodels():
+    cause, noise = np.random.default_rng(3).normal(size=(2, ROWS))
+    levels = np.digitize(1.5 * cause + noise, [-1, 0, 0.5, 2])
+    fit = fit_levels(levels, design_of(cause), {0: 3.0})
+    peer = OrderedModel(levels, standardize(cause), distr="probit").fit(method="bfgs", disp=False)
+    assert fit.nats == pytest.approx(-peer.llf, abs=0.02)
+    assert fit.centre.coefficients == pytest.approx(peer.params[:1], abs=0.02)
+
+
+@pytest.mark.parametrize("warp", [Logit(0, np.inf), Logit(-np.inf, 1), Logit(0, 1), Arcsinh(1, 2)])
+def test_a_warp_has_its_inverse_and_its_slope(warp):
+    values = np.linspace(0.1, 0.9, 9)
+    np.testing.assert_allclose(warp.inverse(warp(values)), values)
+    slope = (warp(values + 1e-6) - warp(values - 1e-6)) / 2e-6
+    np.testing.assert_allclose(warp.log_slope(values), np.log(slope), atol=1e-6)
+
+
+def test_rounding_is_undone_and_only_a_heap_is_a_heap():
+    rng = np.random.default_rng(4)
+    rounded = rng.normal(0, 5, ROWS).round()
+    spread = spread_ties(rounded, rng)
+    assert len(np.unique(spread)) == ROWS
+    np.testing.assert_array_equal(spread.round(), rounded)
+    assert find_heaps(rounded).tolist() == []
+    assert find_heaps(np.maximum(spread, 1.25)).tolist() == [1.25]
+
+
+def test_predictions_rebuild_the_fits_own_residual():
+    first, second, noise = np.random.default_rng(5).normal(size=(3, ROWS))
+    effect = first * second + np.sin(5 * first) + 0.1 * np.exp(0.4 * second) * noise
+    sample = sample_of(first, second, effect)
+    (part,) = sample.fit(2, {0: 3.0, 1: 3.0}).parts
+    centre, log_scale = predict(part.fit, {at: sample.columns[at].features for at in (0, 1)}, ROWS)
+    target = next(scale.target for scale in part.part.scales if scale.warp == part.warp)
+    assert np.ptp(log_scale) > 0
+    np.testing.assert_allclose((target - centre) / np.exp(log_scale), part.fit.residual, atol=1e-8)
