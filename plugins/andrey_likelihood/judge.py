@@ -14,6 +14,7 @@ from andrey_likelihood.scores import Columns, Family, RememberedScore
 from andrey_likelihood.workers import in_threads
 
 LEAST_WHOLE_ROWS = 40
+LEAST_PRICE = 2.0
 
 
 class _Refit(NamedTuple):
@@ -35,11 +36,17 @@ class Judge:
         self.seen = ~np.isnan(values.T)
         self.sample = Sample.of(fill_gaps(values, categories, seed), categories, seed, threads)
         self.associations = associations(self.sample)
-        # The prior expects about one edge a column.
-        self.price = float(np.log(max(len(categories), 10)))
-        self.prices = (self.price + complexity_prices(self.sample, self.associations)) * ~required
-        self.score = RememberedScore(self._family)
         self.rough_score = RememberedScore(partial(self._family, rough=True))
+        self.expect(len(categories))
+
+    def expect(self, edges: int) -> None:
+        """Prices an edge by how rare edges are, and starts the full score afresh."""
+        columns = len(self.required)
+        self.price = max(LEAST_PRICE, float(np.log(columns * columns / (edges + 1))))
+        self.prices = (
+            self.price + complexity_prices(self.sample, self.associations)
+        ) * ~self.required
+        self.score = RememberedScore(self._family)
         self._refits: dict[int, _Refit] = {}
 
     def _fit(self, column: int, allowed: Columns, rough: bool = False) -> ColumnFit:
@@ -76,34 +83,24 @@ class Judge:
         return np.array([refit.residual for refit in refits])
 
     def strengths(self, families: list[Family], tolerance: float) -> list[dict[int, float]]:
-        """The parents that stay, with their strengths.
-
-        Those go that only patch an inexact fit, or that would not have paid had the prior known how
-        few edges there are.
-        """
+        """Each column's parents with their strengths, less those that only patch an inexact fit."""
         leaks = leak_prices(self.sample, self.associations, tolerance) * ~self.required
         prices = self.prices + leaks
-        edges = sum(len(family.parents) for family in families)
-        surcharge = np.log((len(families) - 1) / 2 / (edges + 1))
 
         def weigh(column: int, family: Family) -> dict[int, float]:
             parents, required = family.parents, self._required(column, family.parents)
             suspect = len(parents) > 1 and leaks[list(parents), column].max() > 1
             if suspect and not self._refit(column, family).linear:
-                parents = self.sample.fit(column, _offered(prices, column, parents)).parents
-            parents = required | {
-                each for each in parents if self._gain(each, column, parents) > surcharge
-            }
+                parents = (
+                    self.sample.fit(column, _offered(prices, column, parents)).parents | required
+                )
             return {cause: self._strength(cause, column, parents) for cause in sorted(parents)}
 
         return in_threads(self.threads, weigh, range(len(families)), families)
 
-    def _gain(self, cause: int, effect: int, parents: Columns) -> float:
-        return self.score(effect, parents - {cause}).score - self.score(effect, parents).score
-
     def _strength(self, cause: int, effect: int, parents: Columns) -> float:
         """A likelihood-ratio R², which for a linear Gaussian link is the partial R²."""
-        gain = self._gain(cause, effect, parents)
+        gain = self.score(effect, parents - {cause}).score - self.score(effect, parents).score
         if gain > 1e-6:
             gain += self.prices[cause, effect] + 0.5 * np.log(self.sample.rows)
         else:

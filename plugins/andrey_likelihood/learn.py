@@ -55,14 +55,16 @@ def learn(problem: Problem, tolerance: float) -> Finding:
         )
         advance()
         rough = Search(judge.rough_score, neighbours, knowledge, MENDABLE)
-        order = rough.climb(rough.start(topological_order(knowledge.precedes)), columns).order
+        sketch = rough.climb(rough.start(topological_order(knowledge.precedes)), columns)
+        judge.expect(len(sketch.arcs()))
         advance()
-        search, state = _grow(problem, judge, neighbours, order, columns)
+        search, state = _grow(problem, judge, neighbours, sketch.order, columns)
         advance()
         state, margins = settle(search, state, state.arcs())
         advance()
         if long:
             judge = problem.judge()
+            judge.expect(len(margins))
             state, margins = _confirm(problem, judge, state, margins)
             advance()
         edges = []

@@ -18,6 +18,7 @@ SHORTLIST = 16
 STRONGEST = 2
 MOST_ADDED = 3
 MOST_JOINED = 6
+JOINT_COST = 2.0
 
 
 def leads(sample: Sample, targets: Floats) -> Floats:
@@ -103,6 +104,20 @@ def widen(
     unit /= np.linalg.norm(unit, axis=1, keepdims=True) + 1e-300
     between = 0.5 * (sample.rows * (unit @ unit.T) ** 2 - np.log(sample.rows))
     gains = np.max([leads(sample, tamed), leads(sample, np.abs(tamed)), between.round(6)], axis=0)
+    # A cause that acts only together with a parent shows in the residual times that parent.
+    arcs = [
+        (cause, effect)
+        for effect, family in enumerate(families)
+        for cause in sorted(family.parents)
+    ]
+    for block in row_blocks(len(arcs), 1000):
+        joint = leads(
+            sample,
+            np.array(
+                [tamed[effect] * sample.columns[cause].summary for cause, effect in arcs[block]]
+            ),
+        )
+        np.maximum.at(gains.T, [effect for _, effect in arcs[block]], joint.T - JOINT_COST)
     gains[~joinable] = -np.inf
     chosen = []
     for column, around in enumerate(neighbours):

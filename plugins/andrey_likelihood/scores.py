@@ -1,9 +1,12 @@
 """Remembers family scores, so that the search asks the model as little as it can."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
 Columns = frozenset[int]
+# With this many allowed parents, a fit takes twice as long as the smallest.
+TYPICAL_SIZE = 8
 
 
 class Family(NamedTuple):
@@ -17,10 +20,14 @@ Score = Callable[[int, Columns], Family]
 
 
 class RememberedScore:
-    """If the best parents from a larger set are all still allowed, they are still the best."""
+    """If the best parents from a larger set are all still allowed, they are still the best.
+
+    ``effort`` counts each column's fits, a large one as several.
+    """
 
     def __init__(self, score: Score) -> None:
         self._score = score
+        self.effort: defaultdict[int, float] = defaultdict(float)
         self._answers: dict[int, dict[Columns, Family]] = {}
         self._fits: dict[int, list[tuple[Columns, Family]]] = {}
 
@@ -30,6 +37,7 @@ class RememberedScore:
             fits = self._fits.setdefault(column, [])
             if not any(family.parents <= allowed <= tried for tried, family in fits):
                 fits.append((allowed, self._score(column, allowed)))
+                self.effort[column] += 1 + (len(allowed) / TYPICAL_SIZE) ** 2
             # Selection is greedy, so a fit from another set may be better than this set's own.
             usable = (family for _, family in fits if family.parents <= allowed)
             answers[allowed] = min(usable, key=lambda family: round(family.score, 6))

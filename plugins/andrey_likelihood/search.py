@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.knowledge import Constraints
-from andrey_likelihood.scores import Columns, Family, Score
+from andrey_likelihood.scores import Columns, Family, RememberedScore
 from andrey_likelihood.workers import in_threads
 
 Arc = tuple[int, int]
 LEAST_GAIN = 1e-3
+ALLOWANCE, ALLOWANCE_A_NEIGHBOUR = 100, 2
 
 
 class State(NamedTuple):
@@ -35,12 +36,13 @@ class State(NamedTuple):
 class Search:
     """``neighbours`` is symmetric, and holds every pair that may be joined.
 
-    A column on the move goes no further once it has lost ``patience``.
+    A column on the move goes no further once it has lost ``patience``. Where everything is tied
+    to everything, near ties never end, so each column also has an allowance of effort.
     """
 
     def __init__(
         self,
-        score: Score,
+        score: RememberedScore,
         neighbours: Sequence[Columns],
         knowledge: Constraints,
         patience: float = np.inf,
@@ -52,6 +54,15 @@ class Search:
         ]
         self.must_follow = [frozenset(np.flatnonzero(row).tolist()) for row in knowledge.precedes.T]
         self.must_lead = [frozenset(np.flatnonzero(row).tolist()) for row in knowledge.precedes]
+        self.limits = [
+            score.effort[column] + ALLOWANCE + ALLOWANCE_A_NEIGHBOUR * len(around)
+            for column, around in enumerate(neighbours)
+        ]
+
+    def spent(self, columns: Iterable[int], overdraft: float = 0) -> bool:
+        return any(
+            self.score.effort[column] > self.limits[column] + overdraft for column in columns
+        )
 
     def family(self, column: int, earlier: Columns) -> Family:
         return self.score(column, earlier & self.permitted[column])
@@ -104,7 +115,11 @@ class Search:
             ahead = state.order[place + 1 :] if step > 0 else state.order[:place][::-1]
             changes, others = {column: state.earlier[column]}, 0.0
             for other in filter(stops.__contains__, ahead):
-                if other in walls or (keep and column in keep and other in keep):
+                if (
+                    other in walls
+                    or keep in ((column, other), (other, column))
+                    or self.spent((column, other))
+                ):
                     break
                 changes[column] = changes[column] ^ {other}
                 changes[other] = state.earlier[other] ^ own
@@ -128,7 +143,9 @@ class Search:
             del waiting[column]
             before, state = state, self.replaced(state, column, keep)
             for cause in sorted(state.families[column].parents):
-                turned = self.reversed(state, cause, column) if state.has(cause, column) else None
+                if not state.has(cause, column) or self.spent((cause, column)):
+                    continue
+                turned = self.reversed(state, cause, column)
                 if turned and turned.total < state.total - LEAST_GAIN and _keeps(turned, keep):
                     state = turned
             if state is not before:

@@ -5,9 +5,10 @@ sought in two ways: by walking such chains, and by forcing the reversal and mend
 it. A rival that turns out better takes over, which also frees the search from plateaus.
 """
 
-from collections import defaultdict
+import math
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
+from itertools import chain
 
 from andrey_likelihood.search import LEAST_GAIN, Arc, Search, State, touched
 
@@ -19,37 +20,50 @@ MENDABLE = 40.0
 WALKABLE = 25.0
 NEARLY_FREE = 2.0
 MOST_STEPS = 40
+# The effort past a column's allowance for which single reversals are still tried.
+OVERDRAFT = 200
 
 
 def settle(search: Search, state: State, arcs: Iterable[Arc]) -> tuple[State, dict[Arc, float]]:
     """Challenges ``arcs``. Returns the best state found, and the margin of each of its arcs."""
     waiting = dict.fromkeys(arcs)
-    # For each arc challenged: the arcs that its rivals reverse, and by how much those lose.
+    # For each arc challenged: the arcs that its rivals run against, and by how much those lose.
     findings: dict[Arc, dict[Arc, float]] = {}
     while waiting:
         arc = next(iter(waiting))
         del waiting[arc]
         if not state.has(*arc):
             continue
-        findings[arc] = {}
-        for rival in _rivals(search, state, arc):
-            if rival.total < state.total - LEAST_GAIN:
-                before, state = state, search.climb(rival, touched(state, rival))
-                changed = set(touched(before, state))
-                for each in state.arcs():
-                    if changed.intersection(each) or any(
-                        map(changed.intersection, findings.get(each, ()))
-                    ):
-                        waiting[each] = None
-                break
-            for each in _opposed(state, rival):
-                loss = max(rival.total - state.total, 0)
-                findings[arc][each] = min(loss, findings[arc].get(each, loss))
-    margins: dict[Arc, float] = defaultdict(lambda: float("inf"))
-    for arc in state.arcs():
+        better, findings[arc] = _challenge(search, state, arc)
+        if better:
+            before, state = state, search.climb(better, touched(state, better))
+            changed = set(touched(before, state))
+            for each in state.arcs():
+                if changed.intersection(chain(each, *findings.get(each, ()))):
+                    waiting[each] = None
+    margins = dict.fromkeys(state.arcs(), math.inf)
+    for arc in margins:
         for each, loss in findings.get(arc, {}).items():
-            margins[each] = min(margins[each], loss)
-    return state, {arc: margins[arc] for arc in state.arcs()}
+            if each in margins:
+                margins[each] = min(margins[each], loss)
+    return state, margins
+
+
+def _challenge(search: Search, state: State, arc: Arc) -> tuple[State | None, dict[Arc, float]]:
+    """A better state if one turns up, and otherwise each opposed arc's least loss."""
+    losses: dict[Arc, float] = {}
+    # An arc that cannot be looked into properly is not called supported.
+    if search.spent(arc, OVERDRAFT):
+        return None, {arc: 0.0}
+    for rival in _rivals(search, state, arc):
+        loss = rival.total - state.total
+        if loss < -LEAST_GAIN:
+            return rival, {}
+        for each in _opposed(state, rival):
+            losses[each] = min(max(loss, 0), losses.get(each, math.inf))
+    if search.spent(arc) and losses.get(arc, math.inf) < MENDABLE:
+        losses[arc] = 0.0
+    return None, losses
 
 
 def _opposed(state: State, rival: State) -> list[Arc]:
@@ -86,7 +100,11 @@ def _walk(search: Search, state: State, first: State) -> Iterator[State]:
         changed = set(touched(before, current))
         for effect in sorted(changed.union(*(search.neighbours[column] for column in changed))):
             for cause in sorted(current.families[effect].parents):
-                if not changed & {cause, effect} or state.has(effect, cause):
+                if (
+                    not changed & {cause, effect}
+                    or state.has(effect, cause)
+                    or search.spent((cause, effect))
+                ):
                     continue
                 rival = search.reversed(current, cause, effect)
                 ceiling = max(state.total + SUPPORT_MARGIN, lowest + NEARLY_FREE)

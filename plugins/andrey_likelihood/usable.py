@@ -10,7 +10,9 @@ from andrey_likelihood.combinations import exact_combinations
 
 LEAST_ROWS = 20
 _KINDS = {"date": "holds dates", "identifier": "is an identifier", "free text": "holds free text"}
-_IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])(id|uid|index|key|no|nr)\.?$|^id[\W_])|[a-z](Id|ID)$")
+_IDENTIFIER_NAME = re.compile(
+    r"(?i:^(index|key)$|(^|[\W_])u?id($|[\W_])|[\W_]n[or]\.?$)|[a-z]I[dD]$"
+)
 
 
 def set_aside(table: Table, needed: Bools) -> dict[int, str]:
