@@ -18,9 +18,10 @@ def require_numbers(table: Table, method: str, *, allow_empty: bool = False) -> 
     """The table's values, if every column is a number and (unless allowed) no cell is empty."""
     for column, values in zip(table.columns, table.values.T, strict=True):
         if column.kind != "number":
+            article = "an" if column.kind == "identifier" else "a"
             example = f", such as {column.levels[0]!r}" if column.levels else ""
             raise DataError(
-                f"{method} needs numeric columns, but {column.label!r} is of the kind {column.kind}"
+                f"{method} needs numeric columns, but {column.label!r} is {article} {column.kind} column"
                 f"{example}. Drop it, or use the default method, which takes such tables."
             )
         if not allow_empty and (empty := np.flatnonzero(np.isnan(values))).size:

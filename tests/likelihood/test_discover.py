@@ -149,3 +149,8 @@ def test_awkward_columns_give_finite_answers(seed):
 def test_too_few_rows_are_refused():
     with pytest.raises(DataError, match="at least 20 usable rows here; got 19"):
         discover(collider("linear")[:19])
+
+
+def test_a_fit_on_a_sample_of_the_rows_says_so():
+    result = discover(np.random.default_rng(0).normal(size=(7000, 2)), max_cells=1000)
+    assert "in a random 6,000 of 7,000 rows" in str(result)

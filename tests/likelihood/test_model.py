@@ -1,8 +1,11 @@
 """The model's pieces against slow, obvious versions."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from andrey_likelihood.model.algebra import centred_gram
+from andrey_likelihood.model.contingency import PRIOR_ROWS, best_table
 from andrey_likelihood.model.design import Design, predict
 from andrey_likelihood.model.entropy import noise_nats
 from andrey_likelihood.model.marginals import find_heaps, spread_ties
@@ -91,6 +94,25 @@ def test_a_warp_has_its_inverse_and_its_slope(warp):
     np.testing.assert_allclose(warp.inverse(warp(values)), values)
     slope = (warp(values + 1e-6) - warp(values - 1e-6)) / 2e-6
     np.testing.assert_allclose(warp.log_slope(values), np.log(slope), atol=1e-6)
+
+
+def test_a_contingency_table_scores_as_a_polya_urn_and_finds_causes_that_act_only_together():
+    rng = np.random.default_rng(6)
+    causes = dict(enumerate(rng.integers(2, size=(3, 200))))
+    effect = (causes[0] + causes[2] + (rng.random(200) < 0.1)) % 2
+
+    def urn(parents):
+        seen, nats, prior = Counter(), 0.0, PRIOR_ROWS / 2 ** (len(parents) + 1)
+        for level, *cell in zip(effect, *(causes[each] for each in parents), strict=True):
+            nats -= np.log(
+                (seen[level, *cell] + prior) / (seen[0, *cell] + seen[1, *cell] + 2 * prior)
+            )
+            seen[level, *cell] += 1
+        return nats
+
+    change, parents = best_table(effect, causes, dict.fromkeys(causes, 3.0))
+    assert parents == {0, 2}
+    assert change == pytest.approx(urn([0, 2]) + 6 - urn([]), abs=1e-4)
 
 
 def test_rounding_is_undone_and_only_a_heap_is_a_heap():

@@ -68,6 +68,23 @@ def test_moves_keep_the_knowledge_and_their_own_books(seed):
         assert constraints.breach(adjacency, each.order) is None
 
 
+def test_endless_near_ties_cost_bounded_effort_and_support_nothing():
+    size, asked = 25, []
+
+    def noisy(column, allowed):
+        asked.append(column)
+        return Family(
+            np.random.default_rng([column, *sorted(allowed)]).normal() - 9 * len(allowed), allowed
+        )
+
+    everyone = [frozenset(range(size)) - {column} for column in range(size)]
+    search = Search(RememberedScore(noisy), everyone, Constraints.none(size))
+    state = search.climb(search.start(range(size)), range(size))
+    _, margins = settle(search, state, state.arcs())
+    assert len(asked) < 200 * size
+    assert max(margins.values()) < SUPPORT_MARGIN
+
+
 def test_remembered_scores_equal_fresh_ones_with_fewer_fits():
     score, _ = gaussian_oracle(0)
     asked = []

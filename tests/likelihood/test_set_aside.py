@@ -68,6 +68,11 @@ def test_ranks_grids_and_close_copies_take_part():
     assert reasons(near) == {}
 
 
+@pytest.mark.parametrize("name", ["price_index", "NO", "acid", "identity_score", "monkey"])
+def test_distinct_whole_numbers_under_an_ordinary_name_take_part(name):
+    assert reasons(base().assign(**{name: lambda t: t.index**2})) == {}
+
+
 def test_knowledge_chooses_among_duplicates_and_cannot_require_a_constant():
     table = base().assign(again=lambda t: t.a, flat=1)
     assert list(reasons(table, knowledge=Knowledge(required=[("again", "b")]))) == ["a", "flat"]

@@ -7,41 +7,22 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.numerics import Bools, Floats, Ints
-from andrey_core.numerics.layout import standardize
+from andrey_likelihood.model.contingency import best_table
 from andrey_likelihood.model.design import Design, Fit, unpaid
-from andrey_likelihood.model.entropy import shape_complexity
-from andrey_likelihood.model.features import Features, category_features, number_features
+from andrey_likelihood.model.encoding import Encoded, encode
 from andrey_likelihood.model.location_scale import LocationScale, fit_alone, has_heavy_tails
-from andrey_likelihood.model.marginals import find_heaps, spread_ties
 from andrey_likelihood.model.ordinal import fit_levels, fit_levels_alone
 from andrey_likelihood.model.responses import (
-    MOST_ORDINAL_LEVELS,
     Part,
-    Response,
-    level_responses,
-    number_responses,
 )
-from andrey_likelihood.model.warps import Arcsinh, Warp, find_warps
+from andrey_likelihood.model.warps import Arcsinh, Warp
 from andrey_likelihood.workers import in_threads
 
 LEAST_PART_ROWS = 10
 # Above this entropy (noise of about two rounding steps), a density describes rounded values well.
 COARSE = 2.2
-LEAST_CONTINUOUS_LEVELS = 7
 # A scale this many nats a row behind the best, after least squares, is not refined.
 HOPELESS_SCALE = 0.06
-
-
-class Encoded(NamedTuple):
-    """``summary`` is the column as one tame number a row, for screening.
-
-    ``complexity`` is that of a continuous column's shape, and otherwise NaN.
-    """
-
-    features: Features
-    responses: list[Response]
-    summary: Floats
-    complexity: float = np.nan
 
 
 class PartFit(NamedTuple):
@@ -63,52 +44,6 @@ class ColumnFit(NamedTuple):
         return not (others or warp or fit.log_scale.offers) and len(fit.centre.features) == len(
             self.parents
         )
-
-
-def encode(values: Floats, seed: int, column: int, category: bool) -> Encoded:
-    """Encodes one column of ``values``, which are standardized and have no empty cell."""
-    own = values[:, column]
-    distinct, codes = np.unique(own, return_inverse=True)
-    if category or len(distinct) <= 2:
-        levels = _ordered_by_likeness(codes, values, column)
-        return Encoded(
-            category_features(codes),
-            level_responses(levels, False),
-            standardize(levels.astype(float)),
-        )
-    ordinal = (
-        level_responses(codes, True)
-        if len(distinct) <= np.clip(len(own) / 10, 4, MOST_ORDINAL_LEVELS)
-        else []
-    )
-    if ordinal and len(distinct) < LEAST_CONTINUOUS_LEVELS:
-        features = number_features(own, own, np.zeros(0))
-        return Encoded(features, ordinal, features.spread[0, 0])
-    heaps = find_heaps(own) if len(distinct) >= LEAST_CONTINUOUS_LEVELS else np.zeros(0)
-    rest = ~np.isin(own, heaps)
-    untied = np.full(len(own), np.median(own[rest]))
-    untied[rest] = spread_ties(own[rest], np.random.default_rng([seed, column]))
-    warps = find_warps(untied[rest])
-    inside = np.clip(own, untied.min(), untied.max())
-    features = number_features(own, warps[-1](inside) if warps else own, heaps)
-    responses = number_responses(own, untied, heaps, warps) + ordinal
-    complexity = np.nan if len(heaps) else shape_complexity(untied)
-    return Encoded(features, responses, features.spread[0, 0], complexity)
-
-
-def _ordered_by_likeness(codes: Ints, values: Floats, column: int) -> Ints:
-    """Renumbers levels along the main axis of their means in the other columns."""
-    counts = np.bincount(codes)
-    if len(counts) <= 2 or values.shape[1] == 1:
-        return codes
-    others = np.delete(values, column, axis=1)
-    members = (codes == np.arange(len(counts))[:, None]).astype(float)
-    sums = np.hstack([members @ others, members @ np.abs(others)])
-    deviations = sums / counts[:, None] - sums.sum(axis=0) / len(codes)
-    axis = np.linalg.svd(deviations * np.sqrt(counts)[:, None], full_matrices=False)[0][:, 0]
-    scores = (axis / np.sqrt(counts)).round(9)
-    scores *= np.sign(scores[np.abs(scores).argmax()])
-    return np.argsort(np.argsort(scores, kind="stable"))[codes]
 
 
 class Sample:
@@ -146,7 +81,22 @@ class Sample:
             nats = sum(part.fit.nats for part in parts)
             cost = sum(part.fit.cost for part in parts) + sum(prices[each] for each in parents)
             fits.append(ColumnFit(nats, nats + cost, parents, tuple(parts)))
-        return min(fits, key=lambda fit: round(fit.score, 6))
+        return self._or_table(min(fits, key=lambda fit: round(fit.score, 6)), effect, prices, rows)
+
+    def _or_table(
+        self, fit: ColumnFit, effect: int, prices: Mapping[int, float], rows: Ints | None
+    ) -> ColumnFit:
+        """A contingency table's score and parents take the fit's place if they are better."""
+        codes = {
+            column: own if rows is None else own[rows]
+            for column in (effect, *prices)
+            if (own := self.columns[column].codes) is not None
+        }
+        if effect not in codes or len(codes) < 2:
+            return fit
+        change, parents = best_table(codes.pop(effect), codes, prices)
+        score = self.fit(effect, {}, rows).score + change
+        return fit._replace(score=score, parents=parents) if score < fit.score - 1e-6 else fit
 
     def _design(self, causes: Iterable[int], rows: Ints) -> Design:
         features = {cause: self.columns[cause].features for cause in causes}
