@@ -21,8 +21,8 @@ def require_numbers(table: Table, method: str, *, allow_empty: bool = False) -> 
             article = "an" if column.kind == "identifier" else "a"
             example = f", such as {column.levels[0]!r}" if column.levels else ""
             raise DataError(
-                f"{method} needs numeric columns, but {column.label!r} is {article} {column.kind} column"
-                f"{example}. Drop it, or use the default method, which takes such tables."
+                f"{method} needs numeric columns, but {column.label!r} is {article} {column.kind} "
+                f"column{example}. Drop it, or use the default method, which takes such tables."
             )
         if not allow_empty and (empty := np.flatnonzero(np.isnan(values))).size:
             raise DataError(

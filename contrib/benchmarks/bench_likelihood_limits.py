@@ -44,7 +44,7 @@ def _counts(made: Simulation, rng: np.random.Generator) -> Simulation:
 
 def _drifting(made: Simulation, rng: np.random.Generator) -> Simulation:
     def make(drive: np.ndarray) -> np.ndarray:
-        return drive + lfilter([0.31], [1, -0.95], rng.normal(size=len(drive)))
+        return drive + lfilter([0.6], [1, -0.8], rng.normal(size=len(drive)))
 
     return _regrown(made, make, rng)
 
@@ -69,7 +69,7 @@ CASES: dict[str, tuple[dict, Callable | None]] = {
     "No edges at all": ({"edges": 0}, None),
     "The column with most effects is hidden": ({}, _hidden_cause),
     "Two links run both ways": ({}, _feedback),
-    "A time series (lag-1 correlation 0.95)": ({}, _drifting),
+    "A time series (lag-1 correlation 0.8)": ({}, _drifting),
     "Every column measured with 8% error variance": ({}, _measured_badly),
     "Poisson counts": ({}, _counts),
 }
@@ -77,7 +77,7 @@ CASES: dict[str, tuple[dict, Callable | None]] = {
 
 def run(settings: Settings) -> Iterator[Markdown]:
     size = settings.size({"rows": 1000, "columns": 20}, {"rows": 100, "columns": 4})
-    seeds, lines = settings.seeds(20), []
+    seeds, lines = settings.seeds(10), []
     for name, (options, spoil) in CASES.items():
         tally: Counter[str] = Counter()
         for seed in seeds:

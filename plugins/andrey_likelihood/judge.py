@@ -15,6 +15,8 @@ from andrey_likelihood.workers import in_threads
 
 LEAST_WHOLE_ROWS = 40
 LEAST_PRICE = 2.0
+# Either of these doubles the time of a fit.
+MANY_CANDIDATES, MANY_FEATURES = 8, 45
 
 
 class _Refit(NamedTuple):
@@ -56,7 +58,9 @@ class Judge:
         fit = self._fit(column, allowed, rough)
         if not rough and (kept := self._confirmed(column, fit.parents)) != fit.parents:
             fit = self._fit(column, kept)
-        return Family(fit.score, fit.parents | self._required(column, allowed))
+        features = max(len(part.fit.centre.features) for part in fit.parts)
+        effort = 1 + (len(allowed) / MANY_CANDIDATES) ** 2 + (features / MANY_FEATURES) ** 3
+        return Family(fit.score, fit.parents | self._required(column, allowed), effort)
 
     def _required(self, column: int, allowed: Columns) -> Columns:
         return frozenset(each for each in allowed if self.required[each, column])

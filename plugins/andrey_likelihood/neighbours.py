@@ -123,7 +123,7 @@ def widen(
     for column, around in enumerate(neighbours):
         gains[list(around), column] = -np.inf
         chosen.append(set(around).union(strongest(gains[:, column], price - 3, MOST_ADDED)))
-    for _, parents in families:
+    for parents in (family.parents for family in families):
         for parent in parents if len(parents) <= MOST_JOINED else ():
             chosen[parent].update(other for other in parents if joinable[parent, other])
     return symmetric(chosen)

@@ -5,15 +5,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 Columns = frozenset[int]
-# With this many allowed parents, a fit takes twice as long as the smallest.
-TYPICAL_SIZE = 8
 
 
 class Family(NamedTuple):
-    """A column's best parents among some allowed ones, and their score: nats, lower is better."""
+    """A column's best parents among some allowed ones, and their score: nats, lower is better.
+
+    ``effort`` is the time that finding them took, roughly, with the smallest fit as 1.
+    """
 
     score: float
     parents: Columns
+    effort: float = 1.0
 
 
 Score = Callable[[int, Columns], Family]
@@ -22,7 +24,7 @@ Score = Callable[[int, Columns], Family]
 class RememberedScore:
     """If the best parents from a larger set are all still allowed, they are still the best.
 
-    ``effort`` counts each column's fits, a large one as several.
+    ``effort`` sums that of each column's fits.
     """
 
     def __init__(self, score: Score) -> None:
@@ -37,7 +39,7 @@ class RememberedScore:
             fits = self._fits.setdefault(column, [])
             if not any(family.parents <= allowed <= tried for tried, family in fits):
                 fits.append((allowed, self._score(column, allowed)))
-                self.effort[column] += 1 + (len(allowed) / TYPICAL_SIZE) ** 2
+                self.effort[column] += fits[-1][1].effort
             # Selection is greedy, so a fit from another set may be better than this set's own.
             usable = (family for _, family in fits if family.parents <= allowed)
             answers[allowed] = min(usable, key=lambda family: round(family.score, 6))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from andrey_likelihood.model.algebra import centred_gram
 from andrey_likelihood.model.contingency import PRIOR_ROWS, best_table
-from andrey_likelihood.model.design import Design, predict
+from andrey_likelihood.model.design import MOST_EXTRA_OFFERS, Design, predict
 from andrey_likelihood.model.entropy import noise_nats
 from andrey_likelihood.model.marginals import find_heaps, spread_ties
 from andrey_likelihood.model.ordinal import fit_levels
@@ -134,3 +134,9 @@ def test_predictions_rebuild_the_fits_own_residual():
     target = next(scale.target for scale in part.part.scales if scale.warp == part.warp)
     assert np.ptp(log_scale) > 0
     np.testing.assert_allclose((target - centre) / np.exp(log_scale), part.fit.residual, atol=1e-8)
+
+
+def test_dependent_rows_cannot_ask_for_terms_without_end():
+    walks = np.random.default_rng(7).normal(size=(12, ROWS)).cumsum(axis=1)
+    (part,) = sample_of(*walks).fit(0, dict.fromkeys(range(1, 12), 2.0)).parts
+    assert len(part.fit.centre.offers) == 11 + MOST_EXTRA_OFFERS

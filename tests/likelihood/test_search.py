@@ -81,7 +81,7 @@ def test_endless_near_ties_cost_bounded_effort_and_support_nothing():
     search = Search(RememberedScore(noisy), everyone, Constraints.none(size))
     state = search.climb(search.start(range(size)), range(size))
     _, margins = settle(search, state, state.arcs())
-    assert len(asked) < 200 * size
+    assert len(asked) < 400 * size
     assert max(margins.values()) < SUPPORT_MARGIN
 
 

@@ -11,7 +11,8 @@ from andrey_likelihood.model.priors import SHARES, prior_costs
 from andrey_likelihood.model.selection import Offer
 
 EXTRA_COST = 2.0
-MOST_NEW_OFFERS = 6
+# Products and details, in one round and in all. Dependent rows would ask for them without end.
+MOST_NEW_OFFERS, MOST_EXTRA_OFFERS = 6, 9
 MOST_LOG_SCALE = 4.0
 FACTORS = 4
 # Which features of the two columns multiply, smoothest first.
@@ -75,13 +76,15 @@ class Design:
         ``pull`` is the gradient of each row's log-likelihood in its mean.
         """
         costs = prior_costs(WIDTH, True, self.rows) + EXTRA_COST
-        known = {offer.columns for offer in self.offers}
+        known = {offer.columns for offer in self.offers if len(offer.columns) == 2}
+        if not (room := min(MOST_NEW_OFFERS, MOST_EXTRA_OFFERS - len(known))):
+            return False
         wanted = []
         for pair, squares in (*self._details(pull), *self._products(pull)):
             gain = (0.5 * SHARES @ squares - costs).max() - 0.5 * sum(prices[each] for each in pair)
             if gain > -1 and pair not in known:
                 wanted.append((-round(gain, 6), pair))
-        pairs = [pair for _, pair in sorted(wanted)[:MOST_NEW_OFFERS]]
+        pairs = [pair for _, pair in sorted(wanted)[:room]]
         if pairs:
             blocks = [_block(self.causes, pair) for pair in pairs]
             self.matrix = np.concatenate([self.matrix[:-1], *blocks, self.matrix[-1:]])

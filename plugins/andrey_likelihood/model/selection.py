@@ -10,7 +10,7 @@ from andrey_core.numerics import Floats, Ints
 from andrey_likelihood.model.algebra import cholesky_factors, inverse_factor, solve
 from andrey_likelihood.model.priors import LENGTHS, SHARES, VARIANCES
 
-LEAST_GAIN = 0.05
+LEAST_GAIN = 0.2
 
 
 class Offer(NamedTuple):
