@@ -138,5 +138,9 @@ def test_predictions_rebuild_the_fits_own_residual():
 
 def test_dependent_rows_cannot_ask_for_terms_without_end():
     walks = np.random.default_rng(7).normal(size=(12, ROWS)).cumsum(axis=1)
-    (part,) = sample_of(*walks).fit(0, dict.fromkeys(range(1, 12), 2.0)).parts
-    assert len(part.fit.centre.offers) == 11 + MOST_EXTRA_OFFERS
+    sample = sample_of(*walks)
+    fits = [sample.fit(last, dict.fromkeys(range(last), 2.0)) for last in range(6, 12)]
+    offers = [fit.parts[-1].fit.centre.offers for fit in fits]
+    assert (
+        max(sum(len(offer.columns) == 2 for offer in each) for each in offers) == MOST_EXTRA_OFFERS
+    )
