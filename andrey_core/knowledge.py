@@ -177,7 +177,13 @@ class Constraints:
 
     def fixes(self, cause: int, effect: int) -> bool:
         """Whether knowledge alone settles that an edge between the two runs this way."""
-        return bool(self.required[cause, effect] or not self.permitted[effect, cause])
+        if not self.permitted[effect, cause]:
+            return True
+        later = frontier = self.precedes[cause]
+        while frontier.any():
+            frontier = self.precedes[frontier].any(axis=0) & ~later
+            later = later | frontier
+        return bool(later[effect])
 
     def breach(self, adjacency: Ints, order: Sequence[int]) -> tuple[str, int, int] | None:
         """The first way in which a graph and its order break the constraints, or each other."""

@@ -8,6 +8,7 @@ import numpy as np
 from andrey_core.errors import KnowledgeError
 from andrey_core.graph import Edge
 from andrey_core.knowledge import Constraints, topological_order
+from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import canonical_layout
 from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.parameters import integer, level
@@ -42,17 +43,10 @@ class _Method:
         if len(usable) > 1:
             require_memory(BYTES_A_CELL * rows * len(usable), "likelihood")
             with one_blas_thread():
-                layout = canonical_layout(table.values[:, usable] if aside else table.values)
-                columns = usable[layout.columns]
-                values = layout.values[
-                    np.random.default_rng(seed).permutation(table.shape[0])[:rows]
-                ]
-                del layout
+                values, columns = _arranged(table, usable, rows, seed)
                 categories = np.array([table.columns[each].kind == "category" for each in columns])
-                found = learn(
-                    Problem(values, categories, knowledge.take(columns), seed, self.workers),
-                    self.tolerance,
-                )
+                problem = Problem(values, categories, knowledge.take(columns), seed, self.workers)
+                found = learn(problem, self.tolerance)
             edges = [
                 attrs.evolve(edge, cause=columns[edge.cause], effect=columns[edge.effect])
                 for edge in found.edges
@@ -61,6 +55,14 @@ class _Method:
         listed = [{"column": table.labels[index], "reason": why} for index, why in aside.items()]
         metadata = {"rows_used": rows, "set_aside": listed}
         return Result.of(table, edges, topological_order(precedes), metadata)
+
+
+def _arranged(table: Table, usable: Ints, rows: int, seed: int) -> tuple[Floats, Ints]:
+    """Standardized rows in a seeded order that rests on the data alone, and their columns."""
+    whole = len(usable) == table.shape[1]
+    layout = canonical_layout(table.values if whole else table.values[:, usable])
+    chosen = np.random.default_rng(seed).permutation(table.shape[0])[:rows]
+    return layout.values[chosen], usable[layout.columns]
 
 
 def _set_aside(table: Table, knowledge: Constraints) -> dict[int, str]:

@@ -97,25 +97,22 @@ def _walk(search: Search, state: State, first: State) -> Iterator[State]:
         if not queue:
             return
         _, _, before, current = heappop(queue)
-        changed = set(touched(before, current))
-        for effect in sorted(changed.union(*(search.neighbours[column] for column in changed))):
-            for cause in sorted(current.families[effect].parents):
-                if (
-                    not changed & {cause, effect}
-                    or state.has(effect, cause)
-                    or search.spent((cause, effect))
-                ):
-                    continue
-                rival = search.reversed(current, cause, effect)
-                ceiling = max(state.total + SUPPORT_MARGIN, lowest + NEARLY_FREE)
-                if (
-                    rival
-                    and rival.total < ceiling
-                    and (key := frozenset(_opposed(state, rival))) not in seen
-                ):
-                    seen.add(key)
-                    yield rival
-                    lowest = min(lowest, rival.total)
-                    heappush(
-                        queue, (round(rival.total - state.total, 2), len(seen), current, rival)
-                    )
+        for cause, effect in _arcs_at(search, current, set(touched(before, current))):
+            if state.has(effect, cause) or search.spent((cause, effect)):
+                continue
+            rival = search.reversed(current, cause, effect)
+            if not rival or rival.total >= max(state.total + SUPPORT_MARGIN, lowest + NEARLY_FREE):
+                continue
+            if (key := frozenset(_opposed(state, rival))) not in seen:
+                seen.add(key)
+                yield rival
+                lowest = min(lowest, rival.total)
+                heappush(queue, (round(rival.total - state.total, 2), len(seen), current, rival))
+
+
+def _arcs_at(search: Search, state: State, columns: set[int]) -> list[Arc]:
+    near = columns.union(*(search.neighbours[column] for column in columns))
+    arcs = (
+        (cause, each) for each in sorted(near) for cause in sorted(state.families[each].parents)
+    )
+    return [arc for arc in arcs if columns.intersection(arc)]

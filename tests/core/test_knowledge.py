@@ -22,6 +22,15 @@ def test_tiers_forbid_backward_edges_and_leave_other_columns_free():
     assert constraints.fixes(0, 1) and not constraints.fixes(1, 2)
 
 
+@pytest.mark.parametrize(
+    "statements", [{"required": [(0, 1), (1, 2)]}, {"required": [(1, 2)], "tiers": [[0], [1]]}]
+)
+def test_a_chain_of_statements_fixes_a_direction(statements):
+    constraints = Knowledge(**statements).resolve(LABELS)
+    assert constraints.fixes(0, 2)
+    assert not any(constraints.fixes(*ends) for ends in [(2, 0), (0, 3), (3, 2)])
+
+
 def test_allowed_pairs_hold_either_way_and_an_empty_list_allows_nothing():
     permitted = Knowledge(allowed=[("price", "rain")]).resolve(LABELS).permitted
     assert np.argwhere(permitted).tolist() == [[0, 3], [3, 0]]

@@ -14,7 +14,7 @@ from andrey_likelihood.model.sample import Sample
 from andrey_likelihood.model.selection import select
 from andrey_likelihood.model.warps import Arcsinh, Logit
 from andrey_likelihood.support import SUPPORT_MARGIN
-from scipy import stats
+from scipy import signal, stats
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 from andrey_core.numerics.layout import standardize
@@ -137,10 +137,7 @@ def test_predictions_rebuild_the_fits_own_residual():
 
 
 def test_dependent_rows_cannot_ask_for_terms_without_end():
-    walks = np.random.default_rng(7).normal(size=(12, ROWS)).cumsum(axis=1)
-    sample = sample_of(*walks)
-    fits = [sample.fit(last, dict.fromkeys(range(last), 2.0)) for last in range(6, 12)]
-    offers = [fit.parts[-1].fit.centre.offers for fit in fits]
-    assert (
-        max(sum(len(offer.columns) == 2 for offer in each) for each in offers) == MOST_EXTRA_OFFERS
-    )
+    steps = np.random.default_rng(7).normal(size=(16, ROWS))
+    series = signal.lfilter([1], [1, -0.95], steps)
+    (part,) = sample_of(*series).fit(15, dict.fromkeys(range(15), 2.0)).parts
+    assert len(part.fit.centre.offers) == 15 + MOST_EXTRA_OFFERS
