@@ -1,9 +1,11 @@
 """The functions most programs need."""
 
+import warnings
 from typing import Any
 
+from andrey_core.cautions import cautions
 from andrey_core.config import build, name_of
-from andrey_core.errors import ConfigError
+from andrey_core.errors import ConfigError, DataWarning
 from andrey_core.fitting import fit
 from andrey_core.knowledge import Knowledge
 from andrey_core.registry import builtin
@@ -22,7 +24,7 @@ def discover(
     **parameters: Any,
 ) -> Result:
     """Finds the causal graph of a table. ``method`` is a spec, and ``parameters`` are its own."""
-    return fit(build("estimator", method, **parameters), data, knowledge, seed)
+    return _cautioned(fit(build("estimator", method, **parameters), data, knowledge, seed))
 
 
 def direction(
@@ -37,17 +39,17 @@ def direction(
     estimator = build("estimator", method, **parameters)
     if not getattr(estimator, "pair", False):
         raise ConfigError(f"{name_of(estimator)} finds graphs and gives no verdict. Use discover.")
-    return fit(estimator, data, knowledge, seed)
+    return _cautioned(fit(estimator, data, knowledge, seed))
 
 
 def score_matching(data: Any, *, knowledge: Knowledge | None = None, **parameters: Any) -> Result:
     """SCORE with CAM pruning. ``alpha=0.001`` is the level at which a cause is kept."""
-    return discover(data, method=builtin("score_matching"), knowledge=knowledge, **parameters)
+    return fit(build("estimator", builtin("score_matching"), **parameters), data, knowledge, 0)
 
 
 def loci(data: Any, *, knowledge: Knowledge | None = None, **parameters: Any) -> Result:
     """LOCI on two columns, with ``alpha=None``, ``criterion="independence"``, ``missing=None``."""
-    return direction(data, method=builtin("loci"), knowledge=knowledge, **parameters)
+    return fit(build("estimator", builtin("loci"), **parameters), data, knowledge, 0)
 
 
 def stability(
@@ -63,4 +65,10 @@ def stability(
     ``parameters`` are those of the ``stability`` estimator. The method's own go in its spec.
     """
     estimator = build("estimator", builtin("stability"), estimator=method, **parameters)
-    return fit(estimator, data, knowledge, seed)
+    return _cautioned(fit(estimator, data, knowledge, seed))
+
+
+def _cautioned(result: Result) -> Result:
+    for caution in cautions(result.table) if result.table else ():
+        warnings.warn(caution, DataWarning, stacklevel=3)
+    return result

@@ -2,11 +2,11 @@ import attrs
 import numpy as np
 import pytest
 
-from andrey_core import Knowledge, PluginError, Result, discover, observing, stage
+from andrey_core import DataWarning, Knowledge, PluginError, Result, discover, observing, stage
 from andrey_core.graph import Edge
 from andrey_core.hooks import hookimpl
 
-DATA = np.random.default_rng(0).normal(size=(30, 3))
+DATA = np.random.default_rng(0).normal(size=(120, 3))
 
 
 @attrs.frozen
@@ -81,3 +81,10 @@ def test_a_faulty_result_never_reaches_the_user(estimator, knowledge, message):
 def test_bad_arguments_are_named(arguments, error):
     with pytest.raises(error, match=f"for {next(iter(arguments))}"):
         discover(DATA, method=Fixed(), **arguments)
+
+
+@pytest.mark.parametrize(("data", "message"), [(DATA[:30], "too few"), (DATA.cumsum(0), "series")])
+def test_doubtful_rows_are_warned_of_at_the_callers_line(data, message):
+    with pytest.warns(DataWarning, match=message) as caught:
+        discover(data, method=Fixed())
+    assert caught[0].filename == __file__
