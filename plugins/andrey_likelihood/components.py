@@ -19,7 +19,7 @@ from andrey_core.table import Table
 from andrey_likelihood.learn import SEARCH_ROWS, Problem, learn
 from andrey_likelihood.usable import LEAST_ROWS, set_aside
 
-BYTES_A_CELL = 400
+BYTES_A_CELL = 500
 
 
 @attrs.frozen(kw_only=True)

@@ -45,9 +45,8 @@ class Judge:
         """Prices an edge by how rare edges are, and starts the full score afresh."""
         columns = len(self.required)
         self.price = max(LEAST_PRICE, float(np.log(columns * columns / (edges + 1))))
-        self.prices = (
-            self.price + complexity_prices(self.sample, self.associations)
-        ) * ~self.required
+        self.prices = self.price + complexity_prices(self.sample, self.associations)
+        self.prices[self.required] = 0
         self.score = RememberedScore(self._family)
         self._refits: dict[int, _Refit] = {}
 
@@ -95,9 +94,8 @@ class Judge:
             parents, required = family.parents, self._required(column, family.parents)
             suspect = len(parents) > 1 and leaks[list(parents), column].max() > 1
             if suspect and not self._refit(column, family).linear:
-                parents = (
-                    self.sample.fit(column, _offered(prices, column, parents)).parents | required
-                )
+                kept = self.sample.fit(column, _offered(prices, column, parents)).parents
+                parents = kept | required
             return {cause: self._strength(cause, column, parents) for cause in sorted(parents)}
 
         return in_threads(self.threads, weigh, range(len(families)), families)
@@ -109,10 +107,11 @@ class Judge:
             gain += self.prices[cause, effect] + 0.5 * np.log(self.sample.rows)
         else:
             # Too weak to pay its price, as a required edge may be.
-            free = [dict.fromkeys(sorted(each), 0.0) for each in (parents - {cause}, parents)]
-            gain = max(
-                self.sample.fit(effect, free[0]).nats - self.sample.fit(effect, free[1]).nats, 0
+            without, with_it = (
+                self.sample.fit(effect, dict.fromkeys(sorted(each), 0.0)).nats
+                for each in (parents - {cause}, parents)
             )
+            gain = max(without - with_it, 0)
         return float(-np.expm1(-2 * gain / self.sample.rows))
 
     def hunch(self, cause: int, effect: int) -> float:

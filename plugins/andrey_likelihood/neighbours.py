@@ -51,9 +51,8 @@ def _tamed(values: Floats) -> Floats:
 
 
 def strongest(gains: Floats, least: float, most: int) -> list[int]:
-    return [
-        each for each in np.argsort(-gains, kind="stable")[:most].tolist() if gains[each] > least
-    ]
+    ranked = np.argsort(-gains, kind="stable")[:most]
+    return ranked[gains[ranked] > least].tolist()
 
 
 def symmetric(chosen: Sequence[set[int]]) -> list[Columns]:
@@ -111,13 +110,9 @@ def widen(
         for cause in sorted(family.parents)
     ]
     for block in row_blocks(len(arcs), 1000):
-        joint = leads(
-            sample,
-            np.array(
-                [tamed[effect] * sample.columns[cause].summary for cause, effect in arcs[block]]
-            ),
-        )
-        np.maximum.at(gains.T, [effect for _, effect in arcs[block]], joint.T - JOINT_COST)
+        pulls = [tamed[effect] * sample.columns[cause].summary for cause, effect in arcs[block]]
+        effects = [effect for _, effect in arcs[block]]
+        np.maximum.at(gains.T, effects, leads(sample, np.array(pulls)).T - JOINT_COST)
     gains[~joinable] = -np.inf
     chosen = []
     for column, around in enumerate(neighbours):

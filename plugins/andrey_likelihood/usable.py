@@ -62,9 +62,9 @@ def _own_fault(column: Column, values: Floats) -> str | None:
 
 
 def _distinct_whole_numbers(values: Floats) -> bool:
-    return bool((values[:100] % 1 == 0).all() and (values % 1 == 0).all()) and len(
-        np.unique(values)
-    ) == len(values)
+    # The first rows nearly always settle it, which spares a pass over the whole column.
+    whole = (values[:100] % 1 == 0).all() and (values % 1 == 0).all()
+    return bool(whole) and len(np.unique(values)) == len(values)
 
 
 def _counts_rows(values: Floats) -> bool:

@@ -12,9 +12,7 @@ from andrey_likelihood.model.design import Design, Fit, unpaid
 from andrey_likelihood.model.encoding import Encoded, encode
 from andrey_likelihood.model.location_scale import LocationScale, fit_alone, has_heavy_tails
 from andrey_likelihood.model.ordinal import fit_levels, fit_levels_alone
-from andrey_likelihood.model.responses import (
-    Part,
-)
+from andrey_likelihood.model.responses import Part
 from andrey_likelihood.model.warps import Arcsinh, Warp
 from andrey_likelihood.workers import in_threads
 
@@ -41,9 +39,8 @@ class ColumnFit(NamedTuple):
     def is_linear(self) -> bool:
         """Whether the column is one slope for each parent, plus noise of a constant spread."""
         (_, _, fit, warp), *others = self.parts
-        return not (others or warp or fit.log_scale.offers) and len(fit.centre.features) == len(
-            self.parents
-        )
+        straight = len(fit.centre.features) == len(self.parents)
+        return straight and not (others or warp or fit.log_scale.offers)
 
 
 class Sample:
@@ -53,9 +50,8 @@ class Sample:
 
     @classmethod
     def of(cls, values: Floats, categories: Bools, seed: int, threads: int = 1) -> "Sample":
-        return cls(
-            in_threads(threads, partial(encode, values, seed), range(len(categories)), categories)
-        )
+        columns = range(len(categories))
+        return cls(in_threads(threads, partial(encode, values, seed), columns, categories))
 
     def fit(
         self,
