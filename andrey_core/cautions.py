@@ -4,6 +4,7 @@ import numpy as np
 
 from andrey_core.display import counted
 from andrey_core.numerics import Floats
+from andrey_core.numerics.layout import mid_ranks
 from andrey_core.table import Table
 
 LEAST_ROWS = 100
@@ -56,8 +57,7 @@ def _serial_correlation(values: Floats) -> float:
     # A column that only rises or only falls is a row number or the key of a sort.
     if (steps >= 0).all() or (steps <= 0).all():
         return 0.0
-    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
-    ranks = (np.cumsum(counts) - counts / 2)[level] - len(values) / 2
+    ranks = mid_ranks(values) - len(values) / 2
     squares = ranks**2
     products = ranks[1:] @ ranks[:-1]
     # The standard error is taken from the products themselves: two rare values that happen to be

@@ -22,8 +22,8 @@ INDEPENDENT = IndependenceResult(statistic=0.0, p_value=1.0, log_p_value=0.0)
 
 
 def complete_rows(table: Table) -> Table:
-    empty = np.isnan(table.values).any(axis=1)
-    return table.take_rows(np.flatnonzero(~empty)) if empty.any() else table
+    whole = table.whole_rows()
+    return table.take_rows(whole) if len(whole) < table.shape[0] else table
 
 
 def arranged(values: Floats) -> Floats:

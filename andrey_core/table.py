@@ -55,6 +55,10 @@ class Table:
     def shape(self) -> tuple[int, int]:
         return len(self.values), len(self.columns)
 
+    def whole_rows(self) -> Ints:
+        """The rows with no empty cell."""
+        return np.flatnonzero(~np.isnan(self.values).any(axis=1))
+
     def take_rows(self, rows: Ints) -> Table:
         return Table(self.values[rows], self.columns)
 

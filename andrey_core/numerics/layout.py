@@ -36,6 +36,12 @@ def standardize(values: Floats) -> Floats:
     return result
 
 
+def mid_ranks(values: Floats) -> Floats:
+    """From ½ to n − ½; equal values share the mean of their ranks."""
+    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - counts / 2)[inverse]
+
+
 def canonical_layout(values: Floats) -> Layout:
     """Ranks columns and sorts rows by unit-free keys, so ties later follow the data alone."""
     standard = standardize(values)

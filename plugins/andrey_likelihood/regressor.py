@@ -27,7 +27,7 @@ class LikelihoodRegressor:
 
     def fit_family(self, table: Table, effect: int, causes: Sequence[int]) -> FamilyFit:
         family = table.take_columns([effect, *causes])
-        rows = np.flatnonzero(~np.isnan(family.values).any(axis=1))
+        rows = family.whole_rows()
         require_rows(len(rows), LEAST_PART_ROWS, f"The fit of {table.labels[effect]!r}")
         with one_blas_thread():
             model = _Model(family.take_rows(rows), seed=effect)

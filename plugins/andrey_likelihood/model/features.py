@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from andrey_core.numerics import Floats, Ints
+from andrey_core.numerics.layout import mid_ranks
 from andrey_likelihood.model.algebra import gram_schmidt
 
 WIDTH = 12
@@ -70,17 +71,12 @@ def _waves(position: Floats) -> Floats:
     return (waves.T @ whitener) @ splines
 
 
-def _ranks(values: Floats) -> Floats:
-    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
-    ranks = (np.cumsum(counts) - counts / 2)[inverse]
-    return (ranks - ranks.mean()) / ranks.std()
-
-
 def number_features(values: Floats, tamed: Floats, heaps: Floats) -> Features:
     """``tamed`` is the column on the scale where it is most nearly Gaussian."""
     tamed = (tamed - tamed.mean()) / tamed.std()
+    ranks = mid_ranks(values)
     # Half rank and half value: knots follow the data, yet the tails keep some.
-    position = _ranks(values) + 4 * np.arcsinh(tamed / 4)
+    position = (ranks - ranks.mean()) / ranks.std() + 4 * np.arcsinh(tamed / 4)
     waves = _waves(position)
     on_heap = values == heaps[:, None]
     smooth = [values, tamed, on_heap, waves[:2], position, waves[2 : WIDTH - 2]]

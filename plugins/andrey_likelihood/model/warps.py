@@ -46,8 +46,12 @@ class Arcsinh:
     def __call__(self, values: Floats) -> Floats:
         return np.arcsinh((values - self.centre) / self.width)
 
+    def stretch(self, values: Floats) -> Floats:
+        """One over the slope."""
+        return np.hypot(values - self.centre, self.width)
+
     def log_slope(self, values: Floats) -> Floats:
-        return -np.log(np.hypot(values - self.centre, self.width))
+        return -np.log(self.stretch(values))
 
     def inverse(self, warped: Floats) -> Floats:
         return self.centre + self.width * np.sinh(warped)

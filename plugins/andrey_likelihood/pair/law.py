@@ -1,11 +1,11 @@
 """The density of a sample of any law: Gaussian after a warp, times a smooth correction."""
 
-from typing import NamedTuple
-
+import attrs
 import numpy as np
 from scipy.special import ndtri
 
 from andrey_core.numerics import Bools, Floats
+from andrey_likelihood.model.warps import Arcsinh
 from andrey_likelihood.pair.smoother import Smoother, matern_features, spaced_points
 
 WARP_COST, WALL_COST = 3.0, 4.0
@@ -19,26 +19,18 @@ _CENTRES = np.append(np.repeat([0, 0.05, 0.25, 0.5, 0.75, 0.95, 1], 5), 0.5)
 _WIDTHS = np.append(np.tile([0.02, 0.06, 0.2, 0.6, 1.5], 7), 50)
 
 
-class Arcsinh(NamedTuple):
+@attrs.frozen
+class PricedWarp(Arcsinh):
     """Johnson's warp: a logarithm when centred at an edge, and a tamer of tails in the middle."""
 
-    centre: float
-    width: float
     cost: float
-
-    def __call__(self, values: Floats) -> Floats:
-        return np.arcsinh((values - self.centre) / self.width)
-
-    def stretch(self, values: Floats) -> Floats:
-        """One over the slope."""
-        return np.hypot(values - self.centre, self.width)
 
 
 def _quantiles(ordered: Floats, shares: Floats) -> Floats:
     return np.interp(shares * (len(ordered) - 1), np.arange(len(ordered)), ordered)
 
 
-def _warps(ordered: Floats) -> list[Arcsinh]:
+def _warps(ordered: Floats) -> list[PricedWarp]:
     """The warp with the largest Gaussian likelihood and, if that is another, the identity."""
     rows = len(ordered)
     # A summary of the sample, dense in the tails.
@@ -53,7 +45,7 @@ def _warps(ordered: Floats) -> list[Arcsinh]:
     costs = WARP_COST * (_WIDTHS[-1] > _WIDTHS)
     nats = 0.5 * (np.log(variances) + np.log1p(scaled**2) @ shares) + np.log(widths)
     chosen = sorted({int((rows * nats + costs).argmin()), len(costs) - 1})
-    return [Arcsinh(centres[each], widths[each], costs[each]) for each in chosen]
+    return [PricedWarp(centres[each], widths[each], costs[each]) for each in chosen]
 
 
 class Law:
@@ -62,7 +54,7 @@ class Law:
     The log-density is fitted as a Poisson regression of counts on a grid (Lindsey's method).
     """
 
-    def __init__(self, sample: Floats, ordered: Floats, warp: Arcsinh, walls: Bools) -> None:
+    def __init__(self, sample: Floats, ordered: Floats, warp: PricedWarp, walls: Bools) -> None:
         """``walls`` says, for each end of the sample, whether the law stops dead there."""
         self.sample, self.warp = sample, warp
         ranks = np.linspace(0, 1, 17)
