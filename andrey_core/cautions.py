@@ -1,10 +1,13 @@
 """Cheap checks of what about a table's rows should make one doubt any method's result."""
 
+import warnings
+
 import numpy as np
 
 from andrey_core.display import counted
+from andrey_core.errors import DataTypeWarning
 from andrey_core.numerics import Floats
-from andrey_core.numerics.layout import mid_ranks
+from andrey_core.numerics.ranks import count_distinct, mid_ranks
 from andrey_core.table import Table
 
 LEAST_ROWS = 100
@@ -14,6 +17,8 @@ MOST_ROWS_READ = 5_000
 NOTABLE_CORRELATION = 0.3
 STANDARD_ERRORS = 4.0
 MOST_NAMED = 3
+MOST_CATEGORY_CODES = 10
+_warned: set[str] = set()
 
 
 def cautions(table: Table) -> list[str]:
@@ -65,3 +70,19 @@ def _serial_correlation(values: Floats) -> float:
     chance = STANDARD_ERRORS * np.sqrt(squares[1:] @ squares[:-1])
     notable = abs(products) > max(chance, NOTABLE_CORRELATION * squares.sum())
     return float(products / squares.sum()) if notable else 0.0
+
+
+def warn_of_category_codes(table: Table, method: str) -> None:
+    """Warns, once a process for each message, of number columns that may be codes."""
+    for label, values in zip(table.labels, table.values.T, strict=True):
+        if count_distinct(values[:100]) > MOST_CATEGORY_CODES:
+            continue
+        distinct = np.unique(values[~np.isnan(values)])
+        message = (
+            f"The column {label!r} holds only {len(distinct)} distinct whole numbers and may be "
+            f"category codes; {method} reads them as numbers."
+        )
+        whole = len(distinct) <= MOST_CATEGORY_CODES and (distinct % 1 == 0).all()
+        if whole and message not in _warned:
+            _warned.add(message)
+            warnings.warn(message, DataTypeWarning, stacklevel=2)

@@ -8,7 +8,7 @@ import attrs
 
 from andrey_core import registry
 from andrey_core.errors import ConfigError, ConfigTypeError, UsageError, nearest
-from andrey_core.protocols import KINDS
+from andrey_core.kinds import KINDS, methods_of
 
 
 @contextmanager
@@ -39,15 +39,15 @@ def build(kind: str, spec: Any, /, **parameters: Any) -> Any:
         component_class = provider.load()
         check_keys(provider.name, component_class, parameters)
         return component_class(**parameters)
-    if isinstance(spec, type) or not isinstance(spec, KINDS[kind]):
+    if isinstance(spec, type) or not methods_of(spec, kind):
         raise ConfigTypeError(
             f"Give the {kind} as a name, a table with 'use', or an instance with the method "
-            f"{registry.method_names(KINDS[kind])}; got {spec!r}."
+            f"{registry.method_names(kind)}; got {spec!r}."
         )
     if not parameters:
         return spec
     check_keys(name_of(spec), type(spec), parameters, complete=False)
-    return attrs.evolve(spec, **parameters)  # type: ignore[misc]
+    return attrs.evolve(spec, **parameters)
 
 
 def check_keys(owner: str, cls: type, given: Mapping[str, Any], complete: bool = True) -> None:
@@ -66,10 +66,7 @@ def check_keys(owner: str, cls: type, given: Mapping[str, Any], complete: bool =
 
 
 def _is_component(value: object) -> bool:
-    # Checks against protocols are slow enough to show in the time of a small fit.
-    if isinstance(value, str | int | float | None):
-        return False
-    return any(isinstance(value, protocols) for protocols in KINDS.values())
+    return any(methods_of(value, kind) for kind in KINDS)
 
 
 def spec_of(component: Any) -> dict[str, Any]:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, ClassVar
 
 import attrs
 
+from andrey_core.column import Label
+
 if TYPE_CHECKING:
     import networkx
 
     from andrey_core.numerics import Ints
 
-Label = str | int
 ORIENTATIONS = ("supported", "undecided", "given", "assumed")
 
 
@@ -29,6 +30,10 @@ class Edge:
     effect: int = attrs.field(converter=int)
     strength: float = attrs.field(converter=float)
     orientation: str = attrs.field(default="assumed", validator=attrs.validators.in_(ORIENTATIONS))
+
+
+def as_indices(order: Iterable[int]) -> tuple[int, ...]:
+    return tuple(map(int, order))
 
 
 def _sorted_edges(edges: Iterable[Edge]) -> tuple[Edge, ...]:

@@ -3,13 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from andrey_core.graph import Edge
 from andrey_core.knowledge import Constraints
-from andrey_core.numerics import Floats
-from andrey_core.numerics.layout import standardize
-from andrey_core.protocols import IndependenceResult
 from andrey_core.result import Result
 from andrey_core.table import Table
 
@@ -17,25 +12,6 @@ ENDS = {"forward": (0, 1), "backward": (1, 0)}
 LEAST_ROWS = 20
 # A pair whose line leaves less than this share of the variance unexplained has no direction.
 COLLINEAR = 1e-10
-# Stands in for the test of a residual that does not vary.
-INDEPENDENT = IndependenceResult(statistic=0.0, p_value=1.0, log_p_value=0.0)
-
-
-def complete_rows(table: Table) -> Table:
-    whole = table.whole_rows()
-    return table.take_rows(whole) if len(whole) < table.shape[0] else table
-
-
-def arranged(values: Floats) -> Floats:
-    """Standardized, in an order of rows that does not depend on the order they came in."""
-    order = np.argsort(values[:, 0])
-    if (np.diff(values[order, 0]) == 0).any():
-        order = np.lexsort(values.T[::-1])
-    return standardize(values[order])
-
-
-def on_a_line(standard: Floats) -> bool:
-    return bool(1 - (standard[:, 0] @ standard[:, 1] / len(standard)) ** 2 < COLLINEAR)
 
 
 def lean(scores: Mapping[str, float], tolerance: float = 1e-9) -> tuple[str | None, float]:
@@ -50,10 +26,6 @@ def required_way(knowledge: Constraints) -> str | None:
 
 def arrow(table: Table, way: str) -> str:
     return " -> ".join(repr(table.labels[end]) for end in ENDS[way])
-
-
-def p_value_text(p_value: float) -> str:
-    return f"p = {p_value:.2g}" if p_value > 1e-300 else "p < 1e-300"
 
 
 def pair_result(
@@ -91,17 +63,3 @@ def pair_result(
     ordering = ends[::-1] if knowledge.precedes[ends[::-1]] else ends
     finding = {"verdict": verdict, "leaning": leaning, "margin": margin, "evidence": evidence}
     return Result.of(table, edges, ordering, metadata | finding)
-
-
-def answer(result: Result) -> str:
-    """A pair's result as sentences."""
-    labels, metadata = result.structure.labels, result.metadata
-    cause, effect = (repr(labels[end]) for end in ENDS[metadata["leaning"] or "forward"])
-    leaning = f" They lean towards {cause} causing {effect}." if metadata["leaning"] else ""
-    sentence = {
-        "directed": f"{cause} causes {effect}.",
-        "undecided": f"The data do not tell which way {labels[0]!r} and {labels[1]!r} are linked."
-        + leaning,
-        "independent": f"{labels[0]!r} and {labels[1]!r} look independent.",
-    }[metadata["verdict"]]
-    return f"{sentence} {metadata['evidence']}"

@@ -9,7 +9,6 @@ import attrs
 
 from andrey_core.config import build, name_of, under
 from andrey_core.errors import ConfigError, ConfigTypeError, nearest
-from andrey_core.registry import method_names
 
 
 def _field(default: Any, doc: str, accepts: str, convert: Callable[..., Any], **more: Any) -> Any:
@@ -86,8 +85,9 @@ def part(kind: str, default: Any, doc: str, *, protocol: type | None = None) -> 
         with under(field.name):
             component = build(kind, spec)
             if protocol and not isinstance(component, protocol):
+                method = next(name for name in vars(protocol) if name[0] != "_")
                 raise ConfigError(
-                    f"{name_of(owner)} needs a {kind} with the method {method_names((protocol,))}, "
+                    f"{name_of(owner)} needs a {kind} with the method {method}, "
                     f"which {name_of(component)} lacks."
                 )
         return component

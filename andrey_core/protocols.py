@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import attrs
+
+from andrey_core.graph import as_indices
 
 if TYPE_CHECKING:
     import click
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from andrey_core.files import PathLike
     from andrey_core.graph import Edge
     from andrey_core.knowledge import Constraints, Knowledge
     from andrey_core.numerics import Floats, Ints
     from andrey_core.result import Result
     from andrey_core.table import Table
-
-# A component may state the version it was written for in a class attribute ``protocol_version``.
-PROTOCOL_VERSION = 1
-
-
-def as_indices(order: Iterable[int]) -> tuple[int, ...]:
-    return tuple(map(int, order))
 
 
 @attrs.frozen(kw_only=True)
@@ -140,6 +136,12 @@ class Instrument(Protocol):
 
 
 @runtime_checkable
+class Reader(Protocol):
+    def read_table(self, path: PathLike) -> pd.DataFrame:
+        """Reads a table from a file."""
+
+
+@runtime_checkable
 class KnowledgeSource(Protocol):
     def read(self, path: Path) -> Knowledge:
         """Reads knowledge from a file."""
@@ -173,20 +175,3 @@ class Example(Protocol):
 class Command(Protocol):
     def command(self) -> click.Command:
         """A subcommand of ``andrey-kit``."""
-
-
-# Each kind is the entry-point group ``andrey_core.<kind>``; a component meets one of its protocols.
-KINDS: dict[str, tuple[type, ...]] = {
-    "estimator": (Estimator,),
-    "orderer": (Orderer,),
-    "pruner": (Pruner,),
-    "independence_test": (IndependenceTest,),
-    "regressor": (LocationScaleRegressor, TermRegressor, FamilyRegressor),
-    "instrument": (Instrument,),
-    "knowledge": (KnowledgeSource,),
-    "exporter": (Exporter,),
-    "plotter": (Plotter,),
-    "diagnostic": (Diagnostic,),
-    "example": (Example,),
-    "command": (Command,),
-}

@@ -8,7 +8,7 @@ import attrs
 import importlib_metadata
 
 from andrey_core.errors import ConfigError, PluginError, nearest
-from andrey_core.protocols import KINDS, PROTOCOL_VERSION
+from andrey_core.kinds import KINDS, PROTOCOL_VERSION, methods_of
 
 DISTRIBUTION = "andrey-kit"
 GROUP_PREFIX = "andrey_core."
@@ -43,10 +43,9 @@ class Provider:
                 f"{subject} is built for protocol version {version}, and this andrey-kit has "
                 f"version {PROTOCOL_VERSION}. Install releases of the two that agree."
             )
-        protocols = KINDS[self.kind]
-        if not (isinstance(loaded, type) and attrs.has(loaded) and issubclass(loaded, protocols)):
+        if not (isinstance(loaded, type) and attrs.has(loaded) and methods_of(loaded, self.kind)):
             raise PluginError(
-                f"{subject} is not an attrs class with the method {method_names(protocols)}. "
+                f"{subject} is not an attrs class with the method {method_names(self.kind)}. "
                 f"Report this to the authors of {self.distribution}."
             )
         return loaded
@@ -60,8 +59,8 @@ class Scan:
     unreadable: dict[str, str]
 
 
-def method_names(protocols: tuple[type, ...]) -> str:
-    return " or ".join(name for each in protocols for name in vars(each) if name[0] != "_")
+def method_names(kind: str) -> str:
+    return " or ".join(KINDS[kind])
 
 
 def builtin(name: str) -> str:

@@ -1,17 +1,13 @@
 """Checks that a method makes of a table before it starts, each with a message that helps."""
 
-import os
-import warnings
-
 import numpy as np
 
-from andrey_core.errors import DataError, DataTypeWarning
+from andrey_core.errors import DataError
+from andrey_core.memory import require_memory as require_memory
 from andrey_core.numerics import Floats
 from andrey_core.numerics.layout import standardize
+from andrey_core.numerics.ranks import count_distinct
 from andrey_core.table import Table
-
-MOST_CATEGORY_CODES = 10
-_warned: set[str] = set()
 
 
 def require_numbers(table: Table, method: str, *, allow_empty: bool = False) -> Floats:
@@ -41,7 +37,7 @@ def require_rows(rows: int, least: int, method: str) -> None:
 def require_distinct_values(table: Table, least: int, method: str) -> None:
     for label, values in zip(table.labels, table.values.T, strict=True):
         # The first rows nearly always settle it, which spares a sort of the whole column.
-        if _count_distinct(values[:100]) < least and (count := _count_distinct(values)) < least:
+        if count_distinct(values[:100]) < least and (count := count_distinct(values)) < least:
             problem = "is constant" if count <= 1 else f"has only {count} distinct values"
             raise DataError(
                 f"The column {label!r} {problem}, and {method} needs at least {least} distinct "
@@ -83,33 +79,8 @@ def require_pair(table: Table, method: str) -> None:
         )
 
 
-def require_memory(size: float, job: str) -> None:
-    """Refuses a job of ``size`` bytes that this machine cannot hold, before it is allocated."""
-    if not hasattr(os, "sysconf"):
-        return
-    installed = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    if size > installed:
-        raise DataError(
-            f"{job} needs about {size / 2**30:,.1f} GiB of memory, and this machine has "
-            f"{installed / 2**30:,.1f} GiB. Use fewer rows or columns."
-        )
-
-
-def warn_of_category_codes(table: Table, method: str) -> None:
-    """Warns, once a process for each message, of number columns that may be codes."""
-    for label, values in zip(table.labels, table.values.T, strict=True):
-        if _count_distinct(values[:100]) > MOST_CATEGORY_CODES:
-            continue
-        distinct = np.unique(values[~np.isnan(values)])
-        message = (
-            f"The column {label!r} holds only {len(distinct)} distinct whole numbers and may be "
-            f"category codes; {method} reads them as numbers."
-        )
-        whole = len(distinct) <= MOST_CATEGORY_CODES and (distinct % 1 == 0).all()
-        if whole and message not in _warned:
-            _warned.add(message)
-            warnings.warn(message, DataTypeWarning, stacklevel=2)
-
-
-def _count_distinct(values: Floats) -> int:
-    return len(np.unique(values[~np.isnan(values)]))
+def require_number_pair(table: Table, least_rows: int, method: str) -> None:
+    require_pair(table, method)
+    require_numbers(table, method)
+    require_rows(table.shape[0], least_rows, method)
+    require_distinct_values(table, 2, method)

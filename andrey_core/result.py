@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import numpy as np
 
-from andrey_core import display
 from andrey_core.config import build
 from andrey_core.errors import ConfigError, DataError
-from andrey_core.graph import Edge, Graph, Label
-from andrey_core.protocols import as_indices
+from andrey_core.files.outputs import save
+from andrey_core.graph import Edge, Graph, Label, as_indices
 from andrey_core.registry import builtin
 from andrey_core.table import Table
 
@@ -106,15 +105,14 @@ class Result:
 
     def save(self, path: str | Path) -> None:
         """Writes the format that the extension names: json, html, png, svg, csv, dot, ..."""
-        from andrey_core.files.outputs import save
-
         save(self, Path(path))
 
     def __str__(self) -> str:
-        return display.describe(self)
+        return build("exporter", builtin("txt")).export(self).decode().rstrip()
 
     def __repr__(self) -> str:
-        return display.describe(self, MOST_EDGES_ECHOED)
+        echo = build("exporter", builtin("txt"), most_edges=MOST_EDGES_ECHOED)
+        return echo.export(self).decode().rstrip()
 
     def _repr_html_(self) -> str:
         """What a notebook shows."""

@@ -10,21 +10,9 @@ from typing import Any
 import attrs
 import numpy as np
 
-from andrey_core.graph import Label
+from andrey_core.column import Column, Label
+from andrey_core.intake import values_and_columns
 from andrey_core.numerics import Floats, Ints
-
-
-@attrs.frozen
-class Column:
-    """``kind`` is ``number``, ``category``, ``date``, ``identifier`` or ``free text``.
-
-    A category's values are indices into its sorted ``levels``. Only numbers and categories can
-    take part in a fit.
-    """
-
-    label: Label
-    kind: str = "number"
-    levels: tuple[str, ...] = ()
 
 
 def _read_only(values: Floats) -> Floats:
@@ -43,9 +31,7 @@ class Table:
     @classmethod
     def from_data(cls, data: Any) -> Table:
         """Checks a DataFrame, a mapping of columns, or a 2-D array (whose labels are 0, 1, …)."""
-        from andrey_core.intake import to_table
-
-        return data if isinstance(data, Table) else to_table(data)
+        return data if isinstance(data, Table) else cls(*values_and_columns(data))
 
     @property
     def labels(self) -> tuple[Label, ...]:
@@ -61,6 +47,10 @@ class Table:
 
     def take_rows(self, rows: Ints) -> Table:
         return Table(self.values[rows], self.columns)
+
+    def take_whole_rows(self) -> Table:
+        whole = self.whole_rows()
+        return self.take_rows(whole) if len(whole) < self.shape[0] else self
 
     def take_columns(self, columns: Sequence[int] | Ints) -> Table:
         return Table(self.values[:, columns], tuple(self.columns[index] for index in columns))

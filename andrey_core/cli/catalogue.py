@@ -12,7 +12,7 @@ import click
 from andrey_core import registry
 from andrey_core.cli.options import format_option
 from andrey_core.errors import PluginError
-from andrey_core.protocols import KINDS
+from andrey_core.kinds import KINDS
 
 
 def _summary(provider: registry.Provider) -> str:

@@ -15,7 +15,7 @@ from andrey_core import registry
 from andrey_core.cli.main import OWN_COMMANDS
 from andrey_core.display import counted, safe
 from andrey_core.errors import PluginError, nearest
-from andrey_core.protocols import KINDS, PROTOCOL_VERSION
+from andrey_core.kinds import KINDS, PROTOCOL_VERSION
 
 
 @click.command()

@@ -4,7 +4,7 @@ import click
 import pandas as pd
 from rich.console import Console
 
-from andrey_core import display
+from andrey_core import wording
 from andrey_core.cli import terminal
 from andrey_core.files.results import to_json
 from andrey_core.pipeline import Comparison
@@ -23,15 +23,15 @@ def print_outcome(outcome: Result | Comparison, style: str) -> None:
 
 
 def _print_result(result: Result, console: Console) -> None:
-    console.print(display.headline(result), style="" if display.is_pair(result) else "bold")
-    header, *rows = display.edge_table(result)
-    if rows and not display.is_pair(result):
+    console.print(wording.headline(result), style="" if wording.is_pair(result) else "bold")
+    header, *rows = wording.edge_table(result)
+    if rows and not wording.is_pair(result):
         grid = terminal.table(header, rows)
         for line, row in zip(grid.rows, rows, strict=True):
             if row[header.index("orientation")] == "undecided":
                 line.style = UNDECIDED_STYLE
         console.print("", grid)
-    if notes := display.notes(result):
+    if notes := wording.notes(result):
         console.print("", *notes, sep="\n")
     if "scores" in result.metadata:
         _print_frame("Against the true graph", pd.DataFrame([result.metadata["scores"]]), console)
@@ -39,8 +39,8 @@ def _print_result(result: Result, console: Console) -> None:
 
 def _print_comparison(comparison: Comparison, console: Console) -> None:
     for name, result in comparison.results.items():
-        console.print(f"{name}: {display.headline(result)}", style="bold")
-        for note in display.notes(result):
+        console.print(f"{name}: {wording.headline(result)}", style="bold")
+        for note in wording.notes(result):
             if not note.startswith("-?-"):  # a sign that the agreement table does not use
                 console.print(f"  {note}")
     _print_frame("Where they agree", comparison.agreement, console)

@@ -2,20 +2,21 @@
 
 from pathlib import Path
 
+from andrey_core.config import build
 from andrey_core.errors import DataError
 from andrey_core.files import PathLike
-from andrey_core.files.delimited import read_cells
 from andrey_core.files.inputs import reading
 from andrey_core.files.results import load
-from andrey_core.files.tables import opened
+from andrey_core.files.tables import DEFAULT_READER
 
 
 def read_graph(path: PathLike) -> list[tuple[str, str]]:
     """The (cause, effect) names in a saved result, or in a text table with those two columns."""
     if Path(path).suffix.lower() == ".json":
         return [(str(edge[0]), str(edge[1])) for edge in load(path).structure.oriented_edges()]
-    with reading(path), opened(path) as file:
-        rows = ((number, row) for number, row in enumerate(read_cells(file), 1) if any(row))
+    with reading(path):
+        lines = build("reader", DEFAULT_READER).read_cells(path)
+        rows = ((number, row) for number, row in enumerate(lines, 1) if any(row))
         for _, row in rows:
             if {"cause", "effect"} <= set(header := [cell.lower() for cell in row]):
                 break

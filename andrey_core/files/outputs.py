@@ -6,7 +6,7 @@ import os
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 from uuid import uuid4
 
 from andrey_core import registry
@@ -14,10 +14,6 @@ from andrey_core.config import build
 from andrey_core.errors import ConfigError
 from andrey_core.files import PathLike, named_by_extension
 from andrey_core.files.inputs import sources
-
-if TYPE_CHECKING:
-    from andrey_core.protocols import Exporter
-    from andrey_core.result import Result
 
 
 def same_file(first: PathLike, second: PathLike) -> bool:
@@ -76,13 +72,13 @@ def write_whole(path: PathLike, content: bytes, inputs: Iterable[PathLike] = ())
         draft.unlink(missing_ok=True)
 
 
-def exporter_for(path: PathLike) -> Exporter:
+def exporter_for(path: PathLike) -> Any:
     if (name := named_by_extension("exporter", path)) is None:
         endings = ", ".join(sorted({f".{each.name}" for each in registry.providers("exporter")}))
         raise ConfigError(f"Cannot write {str(path)!r}: its name must end in one of {endings}.")
     return build("exporter", name)
 
 
-def save(result: Result, path: PathLike) -> None:
+def save(result: Any, path: PathLike) -> None:
     """Writes a result in the format of the extension, but over no table or knowledge read here."""
     write_whole(path, exporter_for(path).export(result), sources)

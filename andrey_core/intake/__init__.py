@@ -10,20 +10,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from andrey_core.column import Column, Label
 from andrey_core.errors import DataError
-from andrey_core.graph import Label
-from andrey_core.requirements import require_memory
-from andrey_core.table import Column, Table
+from andrey_core.memory import require_memory
+from andrey_core.numerics import REAL_KINDS, Floats
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_ROWS = 50_000_000
 MOST_COLUMNS = 10_000
-REAL_KINDS = "biuf"
 
 
-def to_table(data: Any) -> Table:
+def values_and_columns(data: Any) -> tuple[Floats, tuple[Column, ...]]:
     """An array or a DataFrame of 64-bit floats is used in place, without a copy."""
     data = rectangular(data)
     check_size(*data.shape)
@@ -31,17 +30,17 @@ def to_table(data: Any) -> Table:
         raise DataError(f"The table is empty: it has no {'columns' if len(data) else 'data rows'}.")
     if isinstance(data, np.ndarray) and data.dtype.kind in REAL_KINDS:
         values = data.astype(float, copy=False)
-        filled = values.filled(np.nan) if hasattr(values, "filled") else values
-        table = Table(filled, tuple(map(Column, range(data.shape[1]))))
+        values = np.asarray(values.filled(np.nan) if hasattr(values, "filled") else values)
+        columns = tuple(map(Column, range(data.shape[1])))
     else:
-        table = _from_frame(_frame(data) if isinstance(data, np.ndarray) else data)
-    if (infinite := np.isinf(table.values)).any():
+        values, columns = _from_frame(_frame(data) if isinstance(data, np.ndarray) else data)
+    if (infinite := np.isinf(values)).any():
         row, column = np.unravel_index(infinite.argmax(), infinite.shape)
         raise DataError(
-            f"The column {table.labels[column]!r} holds infinity, first in data row {row + 1:,}. "
-            "Put a finite number there, or empty the cell."
+            f"The column {columns[column].label!r} holds infinity, first in data row "
+            f"{row + 1:,}. Put a finite number there, or empty the cell."
         )
-    return table
+    return values, columns
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -133,10 +132,10 @@ def _frame(data: Any) -> pd.DataFrame:
         raise DataError(f"The data do not make a table: {error}.") from error
 
 
-def _from_frame(frame: pd.DataFrame) -> Table:
+def _from_frame(frame: pd.DataFrame) -> tuple[Floats, tuple[Column, ...]]:
     labels = labels_of(frame.columns)
     if all(dtype == np.float64 for dtype in frame.dtypes):
-        return Table(frame.to_numpy(), tuple(map(Column, labels)))
+        return frame.to_numpy(), tuple(map(Column, labels))
     from andrey_core.intake.columns import encode
 
     values = np.empty(frame.shape, order="F")
@@ -144,4 +143,4 @@ def _from_frame(frame: pd.DataFrame) -> Table:
     for index, (_, series) in enumerate(frame.items()):
         column, values[:, index] = encode(series, labels[index])
         columns.append(column)
-    return Table(values, tuple(columns))
+    return values, tuple(columns)

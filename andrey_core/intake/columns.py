@@ -11,11 +11,10 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
+from andrey_core.column import Column, Label
 from andrey_core.errors import DataError, DataWarning
-from andrey_core.graph import Label
-from andrey_core.intake import REAL_KINDS, spellings
-from andrey_core.numerics import Floats
-from andrey_core.table import Column
+from andrey_core.intake import spellings
+from andrey_core.numerics import REAL_KINDS, Floats
 
 MOST_LEVELS = 100
 FEW_VALUES = 10

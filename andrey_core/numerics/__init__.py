@@ -8,3 +8,5 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+# The ``dtype.kind`` of booleans, whole numbers and floats.
+REAL_KINDS = "biuf"

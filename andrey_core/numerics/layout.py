@@ -1,6 +1,5 @@
 """One arrangement of a matrix, whatever its units and the order of its rows and columns."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +13,6 @@ class Layout(NamedTuple):
     values: Floats
     rows: Ints
     columns: Ints
-
-
-def row_blocks(rows: int, size: int) -> Iterator[slice]:
-    return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
 
 
 def standardize(values: Floats) -> Floats:
@@ -34,12 +29,6 @@ def standardize(values: Floats) -> Floats:
         known -= known.mean()
         column[seen] = known / np.sqrt(known @ known / len(known))
     return result
-
-
-def mid_ranks(values: Floats) -> Floats:
-    """From ½ to n − ½; equal values share the mean of their ranks."""
-    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(counts) - counts / 2)[inverse]
 
 
 def canonical_layout(values: Floats) -> Layout:

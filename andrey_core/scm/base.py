@@ -10,9 +10,10 @@ import numpy as np
 
 from andrey_core.errors import ConfigError, DataError
 from andrey_core.knowledge import Constraints, Knowledge
-from andrey_core.linear_pairs import LinearPair
 from andrey_core.numerics import Floats
+from andrey_core.pairs import LEAST_ROWS
 from andrey_core.protocols import Estimator
+from andrey_core.requirements import require_number_pair
 from andrey_core.table import Column, Table
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ class PairInput:
         if len(first) != len(second):
             raise DataError(f"x1 and x2 must have one length; got {len(first)} and {len(second)}.")
         self._table = Table(np.array([first, second], float).T, (Column("x1"), Column("x2")))
-        LinearPair.check(self._table, type(self).__name__)
+        require_number_pair(self._table, LEAST_ROWS, type(self).__name__)
         self.x1, self.x2 = self._table.values.T
         self.prior_knowledge = prior_knowledge
         self._outcome: dict[str, Any] | None = None

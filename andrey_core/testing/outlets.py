@@ -9,7 +9,7 @@ import click
 import pandas as pd
 from click.testing import CliRunner
 
-from andrey_core import display
+from andrey_core import wording
 from andrey_core.errors import DataError
 from andrey_core.knowledge import Knowledge
 from andrey_core.table import Table
@@ -61,7 +61,7 @@ def valid_findings(subject: Subject) -> None:
     )
     diagnosed = attrs.evolve(result, metadata={"diagnostics": findings})
     expect(
-        not raises((KeyError, TypeError), display.notes, diagnosed),
+        not raises((KeyError, TypeError), wording.notes, diagnosed),
         "Its 'columns' is not a list of dicts that each have a 'summary'.",
     )
 

@@ -8,8 +8,7 @@ from typing import Any
 import attrs
 
 from andrey_core.config import build, name_of
-from andrey_core.protocols import KINDS
-from andrey_core.registry import method_names
+from andrey_core.kinds import methods_of
 from andrey_core.testing import general, graphs, outlets, samples, statistics
 from andrey_core.testing.subject import Arguments, ConformanceError, Subject
 
@@ -31,6 +30,7 @@ _CONTRACTS: dict[str, tuple[Callable[..., Arguments], Sequence[Rule]]] = {
     "fit_family": (statistics.family_arguments, [statistics.valid_family_fit]),
     "instrument": (statistics.instrument_arguments, [statistics.ties_kept]),
     "read": (lambda seed, sample: (Path(sample),), [outlets.valid_knowledge]),
+    "read_table": (lambda seed, sample: (Path(sample),), [outlets.valid_table]),
     "export": (lambda seed: (samples.result(seed),), [outlets.exports_any_result]),
     "plot": (lambda seed: (samples.result(seed),), [outlets.plots_any_result]),
     "diagnose": (outlets.diagnose_arguments, [outlets.valid_findings]),
@@ -77,13 +77,15 @@ def checks(kind: str, spec: Any, *, sample: str | Path | None = None) -> list[Ch
     """
     component = build(kind, spec)
     found: list[Check] = []
-    for protocol in (each for each in KINDS[kind] if isinstance(component, each)):
-        method = method_names((protocol,))
+    for method in methods_of(component, kind):
         arguments, own = _CONTRACTS[method]
         rules = [*own, *general.OF_A_CALL]
         if method == "read":
             arguments = partial(arguments, sample=sample)
             rules = [outlets.nonsense_refused, *(rules if sample else ())]
+        elif method == "read_table":
+            arguments = partial(arguments, sample=sample)
+            rules = rules if sample else []
         elif method == "fit":
             arguments = partial(arguments, pair=getattr(component, "pair", False))
         subject = Subject(component, method, arguments)

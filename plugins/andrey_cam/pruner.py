@@ -4,16 +4,13 @@ from collections.abc import Sequence
 
 import attrs
 
+from andrey_core.cautions import warn_of_category_codes
 from andrey_core.graph import Edge
 from andrey_core.knowledge import Constraints
 from andrey_core.parameters import level, part
 from andrey_core.protocols import TermRegressor
 from andrey_core.registry import builtin
-from andrey_core.requirements import (
-    require_at_most_columns,
-    require_continuous,
-    warn_of_category_codes,
-)
+from andrey_core.requirements import require_at_most_columns, require_continuous
 from andrey_core.table import Table
 
 MOST_COLUMNS = 1000

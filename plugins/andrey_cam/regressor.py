@@ -14,7 +14,8 @@ from andrey_cam.significance import term_tests
 from andrey_core.errors import DataError
 from andrey_core.hooks import stage
 from andrey_core.numerics import Floats
-from andrey_core.numerics.layout import row_blocks, standardize
+from andrey_core.numerics.blocks import row_blocks
+from andrey_core.numerics.layout import standardize
 from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.parameters import integer
 from andrey_core.protocols import TermTests

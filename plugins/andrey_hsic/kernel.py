@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.numerics import Floats
-from andrey_core.numerics.layout import row_blocks
+from andrey_core.numerics.blocks import row_blocks
 from andrey_hsic.panels import Matrix, assemble
 
 # In bandwidths; the kernel is below 3e-16 beyond it.

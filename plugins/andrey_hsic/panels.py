@@ -12,7 +12,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from andrey_core.numerics import Floats, Ints
-from andrey_core.numerics.layout import row_blocks
+from andrey_core.numerics.blocks import row_blocks
 from andrey_hsic.bandwidth import median_gap
 
 # A NumPy array while the grid is small, and a SciPy sparse array once heavy tails make it large.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from andrey_core.numerics import Bools, Floats
-from andrey_core.numerics.layout import row_blocks
+from andrey_core.numerics.blocks import row_blocks
 from andrey_likelihood.model.algebra import centred_gram
 from andrey_likelihood.model.design import Design
 from andrey_likelihood.model.features import SPREAD_WIDTH

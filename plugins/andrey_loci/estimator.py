@@ -6,22 +6,14 @@ from typing import Any, ClassVar
 import attrs
 import numpy as np
 
+from andrey_core.cautions import warn_of_category_codes
+from andrey_core.display import p_value_text
 from andrey_core.errors import ConfigError
 from andrey_core.hooks import stage
 from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Floats
-from andrey_core.pairs import (
-    ENDS,
-    INDEPENDENT,
-    LEAST_ROWS,
-    arranged,
-    arrow,
-    complete_rows,
-    lean,
-    on_a_line,
-    p_value_text,
-    pair_result,
-)
+from andrey_core.numerics.layout import standardize
+from andrey_core.pairs import COLLINEAR, ENDS, LEAST_ROWS, arrow, lean, pair_result
 from andrey_core.parameters import choice, level, part
 from andrey_core.protocols import IndependenceResult, IndependenceTest, LocationScaleRegressor
 from andrey_core.registry import builtin
@@ -30,11 +22,12 @@ from andrey_core.requirements import (
     require_numbers,
     require_pair,
     require_rows,
-    warn_of_category_codes,
 )
 from andrey_core.result import Result
 from andrey_core.table import Table
 
+# Stands in for the test of a residual that does not vary.
+INDEPENDENT = IndependenceResult(statistic=0.0, p_value=1.0, log_p_value=0.0)
 # Without ``alpha``, an edge counts as supported where this level would have drawn it.
 SUPPORT_LEVEL = 0.05
 LEAST_DISTINCT_VALUES = 4
@@ -78,12 +71,12 @@ class Loci:
     def fit(self, table: Table, knowledge: Constraints, seed: int) -> Result:
         require_pair(table, "loci")
         require_numbers(table, "loci", allow_empty=True)
-        complete = complete_rows(table)
+        complete = table.take_whole_rows()
         rows = complete.shape[0]
         require_rows(rows, 2, "loci")
         require_distinct_values(complete, 2, "loci")
         warn_of_category_codes(complete, "loci")
-        values = arranged(complete.values)
+        values = _arranged(complete.values)
         obstacle = _obstacle(values)
 
         likelihoods, explained, tests = {}, {}, {}
@@ -138,7 +131,7 @@ def _obstacle(values: Floats) -> str | None:
     """Why the two fits cannot be compared, if they cannot."""
     if len(values) < LEAST_ROWS:
         return f"{len(values)} rows are too few to tell a direction; that takes {LEAST_ROWS}."
-    if on_a_line(values):
+    if _on_a_line(values):
         return "The points lie on a straight line, which reads the same both ways."
     for column in values.T:
         counts = np.unique(column, return_counts=True)[1]
@@ -158,3 +151,15 @@ def _by_tests(tests: dict[str, IndependenceResult], table: Table) -> tuple[str |
         leaning = lean({way: -test.statistic for way, test in tests.items()})[0]
     each = (f"{p_value_text(test.p_value)} for {arrow(table, way)}" for way, test in tests.items())
     return leaning, margin, f"The test of noise against cause gives {' and '.join(each)}."
+
+
+def _arranged(values: Floats) -> Floats:
+    """Standardized, in an order of rows that does not depend on the order they came in."""
+    order = np.argsort(values[:, 0])
+    if (np.diff(values[order, 0]) == 0).any():
+        order = np.lexsort(values.T[::-1])
+    return standardize(values[order])
+
+
+def _on_a_line(standard: Floats) -> bool:
+    return bool(1 - (standard[:, 0] @ standard[:, 1] / len(standard)) ** 2 < COLLINEAR)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.numerics import Floats, Ints
-from andrey_core.numerics.layout import row_blocks
+from andrey_core.numerics.blocks import row_blocks
 
 BLOCK_ROWS = 8192
 

@@ -6,9 +6,10 @@ from typing import Any
 import attrs
 import networkx
 
-from andrey_core.display import safe, set_aside
+from andrey_core.display import safe
 from andrey_core.graph import Label
 from andrey_core.result import Result
+from andrey_core.wording import set_aside
 from andrey_report.edge_list import edges_with_frequency
 
 

@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.path import Path
 
-from andrey_core.display import links, set_aside
 from andrey_core.graph import Edge
 from andrey_core.numerics import Floats
 from andrey_core.result import Result
+from andrey_core.wording import links, set_aside
 from andrey_report.layout import lay_out
 from andrey_report.lettering import AMBER, BLUE, INK, MUTED, plain_text, width_of, wrap
 

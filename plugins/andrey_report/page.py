@@ -11,7 +11,7 @@ import attrs
 import jinja2
 from markupsafe import Markup
 
-from andrey_core import display
+from andrey_core import display, wording
 from andrey_core.graph import Edge
 from andrey_core.result import Result
 from andrey_report.charts import chart
@@ -50,16 +50,16 @@ class HtmlExporter:
         page = environment.get_template("report.html.jinja").render(
             metadata=result.metadata,
             labels=result.structure.labels,
-            answer=display.headline(result) if display.is_pair(result) else None,
+            answer=wording.headline(result) if wording.is_pair(result) else None,
             # Without its table, a pair is drawn as two boxes and not as a cloud of rows.
             picture=b64encode(render(attrs.evolve(result, table=None), "svg")).decode(),
             edges=sorted(result.structure.edges, key=lambda edge: -edge.strength),
-            meanings=display.MEANINGS,
+            meanings=wording.MEANINGS,
             shares=result.arrow_shares(),
             near_misses=_near_misses(result),
             has_rows=result.table is not None,
             charts=list(_charts(result)),
-            set_aside=display.set_aside(result),
+            set_aside=wording.set_aside(result),
             config=list(_settings({key: result.config.get(key) for key in SHOWN_CONFIG})),
         )
         return page.encode()
@@ -68,7 +68,7 @@ class HtmlExporter:
 def _near_misses(result: Result) -> list[tuple[Any, Any, float]]:
     """Pairs that the graph leaves apart, but that many subsamples link one way or the other."""
     labels, shares = result.structure.labels, result.arrow_shares() or {}
-    seen = {frozenset((labels[e.cause], labels[e.effect])) for e in display.links(result)}
+    seen = {frozenset((labels[e.cause], labels[e.effect])) for e in wording.links(result)}
     found = []
     for ends, share in shares.items():
         either_way = share + shares.get(ends[::-1], 0)
@@ -83,7 +83,7 @@ def _charts(result: Result) -> Iterator[dict[str, Any]]:
     if result.table is None:
         return
     table, edges = sample(result.table), result.structure.edges
-    if display.is_pair(result):
+    if wording.is_pair(result):
         edges = tuple(Edge(cause, effect, 0) for cause, effect in permutations(result.ordering))
     fits = {}
     for edge in sorted(edges, key=lambda edge: -edge.strength)[:MOST_CHARTS]:

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
-from andrey_core.display import headline
 from andrey_core.numerics import Floats
 from andrey_core.result import Result
 from andrey_core.table import Column, Table
+from andrey_core.wording import headline
 from andrey_report.fits import fit_family, sample
 from andrey_report.lettering import AMBER, BLUE, MUTED, plain_text, shorten, wrap
 

@@ -8,9 +8,9 @@ import attrs
 import matplotlib.style
 from matplotlib.figure import Figure
 
-from andrey_core.display import is_pair
 from andrey_core.errors import DataWarning
 from andrey_core.result import Result
+from andrey_core.wording import is_pair
 from andrey_report.graph_picture import draw_graph
 from andrey_report.lettering import fonts_for
 from andrey_report.pair_picture import draw_pair

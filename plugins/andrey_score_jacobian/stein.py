@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg import blas, cho_solve, cholesky, lapack
 
 from andrey_core.numerics import Floats, Ints
-from andrey_core.numerics.layout import row_blocks
+from andrey_core.numerics.blocks import row_blocks
 
 RIDGE = 1e-3
 LOW_RANK_RIDGE = 1e-2

@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from andrey_core import display
+from andrey_core import wording
 from andrey_core.cautions import cautions
 from andrey_core.errors import DataError
 from andrey_core.graph import Label
@@ -37,11 +37,11 @@ class ResidualDiagnostic:
     test: IndependenceTest = part("independence_test", builtin("hsic_gamma"), "Tests residuals.")
 
     def diagnose(self, table: Table, result: Result) -> dict[str, Any]:
-        labels, aside = table.labels, display.set_aside(result)
+        labels, aside = table.labels, wording.set_aside(result)
         causes: dict[int, list[int]] = {
             column: [] for column in result.ordering if labels[column] not in aside
         }
-        for edge in display.links(result):
+        for edge in wording.links(result):
             causes[edge.effect].append(edge.cause)
         sample = table.take_rows(sample_rows(table.values, self.most_rows))
         fits = {}

@@ -9,7 +9,6 @@ from typing import Any
 import attrs
 
 from andrey_core.config import name_of
-from andrey_core.display import set_aside
 from andrey_core.errors import DataError, DataWarning
 from andrey_core.fitting import check_result
 from andrey_core.hooks import stage
@@ -19,6 +18,7 @@ from andrey_core.protocols import Estimator
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
+from andrey_core.wording import set_aside
 from andrey_stability.subsamples import Outcome, Subsamples
 from andrey_stability.workers import pool, workers_worth_starting
 

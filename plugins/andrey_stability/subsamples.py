@@ -7,7 +7,6 @@ from typing import NamedTuple, Self
 import attrs
 import numpy as np
 
-from andrey_core.display import is_pair
 from andrey_core.errors import DataError
 from andrey_core.graph import Label
 from andrey_core.hooks import observing
@@ -18,6 +17,7 @@ from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.protocols import Estimator
 from andrey_core.result import Result
 from andrey_core.table import Table
+from andrey_core.wording import is_pair
 
 
 class Outcome(NamedTuple):

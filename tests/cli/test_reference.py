@@ -7,13 +7,14 @@ import re
 from pathlib import Path
 
 import attrs
+from andrey_readers import delimited
 from toy_estimators import Correlated, frame
 
 import andrey_core
 from andrey_core import intake
 from andrey_core.cli import fit
 from andrey_core.cli.main import main
-from andrey_core.files import delimited, inputs, results
+from andrey_core.files import inputs, results
 from andrey_core.pipeline import Pipeline, record
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from andrey_core import DataError, Knowledge, direction
-from andrey_core.pairs import answer
+from andrey_core.wording import answer
 
 pytestmark = [
     pytest.mark.parametrize(

@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from andrey_core import IndependenceResult, Knowledge, Result, build, registry
 from andrey_core.cli.main import main
 from andrey_core.graph import Edge
-from andrey_core.protocols import KINDS, LocationScaleFit, Ordering, TermTests
+from andrey_core.kinds import KINDS
+from andrey_core.protocols import LocationScaleFit, Ordering, TermTests
 from andrey_core.testing import ConformanceError, assert_conforms, checks
 
 BUILT_IN = [each for each in registry.scan().providers if each.distribution == "andrey-kit"]

@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from andrey_core.numerics import Floats, Ints
-from andrey_core.numerics.layout import mid_ranks
+from andrey_core.numerics.ranks import mid_ranks
 from andrey_likelihood.model.algebra import gram_schmidt
 
 WIDTH = 12

@@ -7,7 +7,7 @@ from numpy.polynomial.legendre import legvander
 from scipy.special import chdtrc
 
 from andrey_core.numerics import Floats
-from andrey_core.numerics.layout import row_blocks
+from andrey_core.numerics.blocks import row_blocks
 
 # Rarer levels are pooled, since they would break the χ² approximation.
 LEAST_LEVEL_ROWS = 5

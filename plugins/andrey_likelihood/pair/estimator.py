@@ -6,21 +6,14 @@ from typing import Any, ClassVar
 import attrs
 import numpy as np
 
+from andrey_core.display import p_value_text
 from andrey_core.errors import DataError
 from andrey_core.hooks import stage
 from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Floats
 from andrey_core.numerics.layout import canonical_layout
 from andrey_core.numerics.threads import one_blas_thread
-from andrey_core.pairs import (
-    ENDS,
-    LEAST_ROWS,
-    arrow,
-    complete_rows,
-    lean,
-    p_value_text,
-    pair_result,
-)
+from andrey_core.pairs import ENDS, LEAST_ROWS, arrow, lean, pair_result
 from andrey_core.parameters import integer, level, part
 from andrey_core.protocols import IndependenceTest
 from andrey_core.registry import builtin
@@ -144,7 +137,7 @@ class PairLikelihood:
 
 def _usable_rows(table: Table) -> Table:
     require_pair(table, "pair_likelihood")
-    complete = complete_rows(table)
+    complete = table.take_whole_rows()
     for rows in (table, complete):
         require_rows(rows.shape[0], LEAST_ROWS, "pair_likelihood")
         for end, label in enumerate(table.labels):

@@ -9,10 +9,10 @@ from typing import IO
 import pandas as pd
 
 from andrey_core.errors import ConfigError, DataError, UsageError, nearest
-from andrey_core.files.header import MOST_ROWS_SEARCHED, find_header
 from andrey_core.intake import check_size
 from andrey_core.intake.spellings import tidy
 from andrey_core.requirements import require_memory
+from andrey_readers.header import MOST_ROWS_SEARCHED, find_header
 
 LEAST_ROWS_OF_A_TABLE = 10
 BYTES_A_CELL = 16

@@ -15,16 +15,16 @@ import pandas as pd
 
 from andrey_core.display import counted
 from andrey_core.errors import DataError
-from andrey_core.files.header import (
+from andrey_core.files.inputs import ENCODING
+from andrey_core.intake import check_size
+from andrey_core.intake.spellings import MISSING, MISSING_NUMBER, decimal_mark, is_number, tidy
+from andrey_readers.header import (
     MOST_COLUMNS_JUDGED,
     MOST_ROWS_SEARCHED,
     Rows,
     find_header,
     mostly_numbers,
 )
-from andrey_core.files.inputs import ENCODING
-from andrey_core.intake import check_size
-from andrey_core.intake.spellings import MISSING, MISSING_NUMBER, decimal_mark, is_number, tidy
 
 # In order of preference on a tie: a comma may also be a decimal mark.
 SEPARATORS = "\t;|,"

@@ -7,15 +7,16 @@ from typing import Any
 import attrs
 from scipy.special import chdtrc
 
+from andrey_core.display import p_value_text
 from andrey_core.errors import DataWarning
 from andrey_core.knowledge import Constraints
-from andrey_core.linear_pairs import LinearMethod, LinearPair
 from andrey_core.numerics.tails import log_gamma_tail
-from andrey_core.pairs import ENDS, arrow, lean, p_value_text, required_way
+from andrey_core.pairs import ENDS, arrow, lean, required_way
 from andrey_core.parameters import level
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_nnsem.moments import MomentFit, fit_moments, power_means
+from andrey_linear_pairs.moments import MomentFit, fit_moments, power_means
+from andrey_linear_pairs.verdict import LinearMethod, LinearPair
 
 # Twelve moments less seven parameters.
 DEGREES_OF_FREEDOM = 5

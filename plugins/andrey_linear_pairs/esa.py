@@ -5,7 +5,6 @@ import attrs
 from andrey_core.config import name_of
 from andrey_core.errors import DataError
 from andrey_core.knowledge import Constraints
-from andrey_core.linear_pairs import LinearMethod, LinearPair
 from andrey_core.numerics.layout import standardize
 from andrey_core.pairs import ENDS, lean, required_way
 from andrey_core.parameters import part
@@ -13,6 +12,7 @@ from andrey_core.protocols import Instrument
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
+from andrey_linear_pairs.verdict import LinearMethod, LinearPair
 
 TIE = 1e-12
 

@@ -9,19 +9,15 @@ import attrs
 import numpy as np
 from scipy.special import stdtr
 
+from andrey_core.display import p_value_text
 from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Floats
 from andrey_core.numerics.layout import standardize
-from andrey_core.pairs import COLLINEAR, ENDS, LEAST_ROWS, arrow, p_value_text, pair_result
+from andrey_core.pairs import COLLINEAR, ENDS, LEAST_ROWS, arrow, pair_result
 from andrey_core.parameters import level, part
 from andrey_core.protocols import IndependenceTest
 from andrey_core.registry import builtin
-from andrey_core.requirements import (
-    require_distinct_values,
-    require_numbers,
-    require_pair,
-    require_rows,
-)
+from andrey_core.requirements import require_number_pair
 from andrey_core.result import Result
 from andrey_core.table import Table
 
@@ -33,7 +29,7 @@ class LinearPair:
     """Two standardized columns and their least-squares lines."""
 
     def __init__(self, table: Table, method: str) -> None:
-        self.check(table, method)
+        require_number_pair(table, LEAST_ROWS, method)
         self.table = table
         self.rows = table.shape[0]
         self.standard = standardize(table.values)
@@ -50,13 +46,6 @@ class LinearPair:
             float(np.ptp(raw) / np.ptp(standard))
             for raw, standard in zip(table.values.T, self.standard.T, strict=True)
         ]
-
-    @staticmethod
-    def check(table: Table, method: str) -> None:
-        require_pair(table, method)
-        require_numbers(table, method)
-        require_rows(table.shape[0], LEAST_ROWS, method)
-        require_distinct_values(table, 2, method)
 
     def cause(self, way: str) -> Floats:
         return self.standard[:, ENDS[way][0]]

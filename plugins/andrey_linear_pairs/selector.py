@@ -10,7 +10,6 @@ from statsmodels.stats.diagnostic import lilliefors, normal_ad
 from andrey_core.config import name_of
 from andrey_core.errors import ConfigError
 from andrey_core.knowledge import Constraints
-from andrey_core.linear_pairs import LinearPair
 from andrey_core.numerics import Floats
 from andrey_core.numerics.layout import standardize
 from andrey_core.pairs import ENDS, required_way
@@ -19,6 +18,7 @@ from andrey_core.protocols import Estimator
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
+from andrey_linear_pairs.verdict import LinearPair
 
 VOTES_NEEDED = {"strict": 1, "moderate": 2, "soft": 3}
 SHAPIRO_BELOW_ROWS = 4000

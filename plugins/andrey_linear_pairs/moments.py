@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg.lapack import dposv
 
 from andrey_core.numerics import Floats
-from andrey_core.numerics.layout import row_blocks
+from andrey_core.numerics.blocks import row_blocks
 
 MOST_STEPS = 100
 BLOCK_ROWS = 4096

@@ -1,0 +1,17 @@
+"""Whether this machine can hold a job."""
+
+import os
+
+from andrey_core.errors import DataError
+
+
+def require_memory(size: float, job: str) -> None:
+    """Refuses a job of ``size`` bytes that this machine cannot hold, before it is allocated."""
+    if not hasattr(os, "sysconf"):
+        return
+    installed = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    if size > installed:
+        raise DataError(
+            f"{job} needs about {size / 2**30:,.1f} GiB of memory, and this machine has "
+            f"{installed / 2**30:,.1f} GiB. Use fewer rows or columns."
+        )
