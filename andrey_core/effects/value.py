@@ -1,0 +1,172 @@
+"""An effect's size, with what it rests on. Every field is a plain value, so it can be saved."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from andrey_core.column import Label
+from andrey_core.effects import words
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_number = attrs.converters.optional(float)
+_text = attrs.validators.optional(attrs.validators.instance_of(str))
+_label = attrs.validators.instance_of((str, int))
+
+
+def _several(kind: Any) -> Any:
+    """A field for a tuple of ``kind``. A saved file gives each value as a mapping of its fields."""
+
+    def convert(items: Iterable[Any]) -> tuple[Any, ...]:
+        return tuple(kind(**each) if isinstance(each, Mapping) else each for each in items)
+
+    check = attrs.validators.deep_iterable(attrs.validators.instance_of(kind))
+    return attrs.field(default=(), converter=convert, validator=check)
+
+
+@attrs.frozen(kw_only=True)
+class Contrast:
+    """The change in the mean outcome from the baseline to ``level``; for a number, for each unit.
+
+    ``low`` and ``high`` are its 95% interval. Where an ``obstacle`` says why there is no number,
+    all three are None. ``robustness`` is the share of what is unexplained, in both the cause and
+    the outcome, that an unseen confounder must explain to bring the estimate to 0;
+    ``interval_robustness`` brings the interval to 0.
+
+    >>> Contrast(level="yes", estimate=3.4, low=2.5, high=4.3).high
+    4.3
+    """
+
+    level: str | None = attrs.field(default=None, validator=_text)
+    estimate: float | None = attrs.field(default=None, converter=_number)
+    low: float | None = attrs.field(default=None, converter=_number)
+    high: float | None = attrs.field(default=None, converter=_number)
+    robustness: float | None = attrs.field(default=None, converter=_number)
+    interval_robustness: float | None = attrs.field(default=None, converter=_number)
+    obstacle: str | None = attrs.field(default=None, validator=_text)
+
+
+@attrs.frozen
+class Point:
+    """The ``mean`` outcome if the cause were set to ``at`` in every row, and its 95% interval.
+
+    >>> Point(at=10, mean=2.0, low=1.5, high=2.5).mean
+    2.0
+    """
+
+    at: float = attrs.field(converter=float)
+    mean: float = attrs.field(converter=float)
+    low: float = attrs.field(converter=float)
+    high: float = attrs.field(converter=float)
+
+
+@attrs.frozen
+class LeftOut:
+    """A ``column`` that was not adjusted for, and the ``reason``.
+
+    >>> LeftOut("dose", "between the cause and the outcome").column
+    'dose'
+    """
+
+    column: Label = attrs.field(validator=_label)
+    reason: str = attrs.field(converter=str)
+
+
+@attrs.frozen(kw_only=True)
+class Answer:
+    """The ``contrasts`` if the undecided edges point so that one must adjust for ``adjusted_for``.
+
+    >>> Answer(adjusted_for=["age"], contrasts=[Contrast(estimate=1)]).adjusted_for
+    ('age',)
+    """
+
+    adjusted_for: tuple[Label, ...] = _several(Label)
+    contrasts: tuple[Contrast, ...] = _several(Contrast)
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Effect:
+    """How much ``outcome`` changes when ``cause`` is changed. Printing it gives sentences.
+
+    ``contrasts`` has one entry for each level but the ``baseline``, or one slope if the cause is a
+    number, which also has a ``curve``. For a yes-or-no outcome, sizes are changes in the
+    probability of ``event``. In a series, the outcome is taken ``lag`` steps after the cause. An
+    effect smaller than ``slight`` is too small to matter. Where undecided edges change the answer,
+    ``answers`` holds each one, and ``question`` asks what would settle it.
+
+    >>> slope = Contrast(estimate=0.52, low=0.4, high=0.64)
+    >>> Effect(cause="rain", outcome="yield", contrasts=[slope]).sentence
+    "Each 1 more of 'rain' raises 'yield' by 0.52 on average (95% interval 0.40 to 0.64)."
+    """
+
+    cause: Label = attrs.field(validator=_label)
+    outcome: Label = attrs.field(validator=_label)
+    baseline: str | None = attrs.field(default=None, validator=_text)
+    event: str | None = attrs.field(default=None, validator=_text)
+    lag: int | None = attrs.field(default=None, converter=attrs.converters.optional(int))
+    contrasts: tuple[Contrast, ...] = _several(Contrast)
+    curve: tuple[Point, ...] = _several(Point)
+    slight: float = attrs.field(default=0.0, converter=float)
+    rows: int = attrs.field(default=0, converter=int)
+    adjusted_for: tuple[Label, ...] = _several(Label)
+    left_out: tuple[LeftOut, ...] = _several(LeftOut)
+    answers: tuple[Answer, ...] = _several(Answer)
+    question: str | None = attrs.field(default=None, validator=_text)
+    notes: tuple[str, ...] = _several(str)
+    config: dict[str, Any] = attrs.field(factory=dict, converter=dict)
+
+    @property
+    def _only(self) -> Contrast:
+        return self.contrasts[0] if len(self.contrasts) == 1 else Contrast()
+
+    @property
+    def estimate(self) -> float | None:
+        """The size; None where there is no one number, as for a cause with several contrasts."""
+        return self._only.estimate
+
+    @property
+    def low(self) -> float | None:
+        """The lower end of the 95% interval, which spans every answer that is still open."""
+        return self._only.low
+
+    @property
+    def high(self) -> float | None:
+        """The upper end of that interval."""
+        return self._only.high
+
+    @property
+    def sentence(self) -> str:
+        """The answer in the outcome's units, a sentence for each contrast, safe to print."""
+        return " ".join(words.headlines(self))
+
+    @property
+    def details(self) -> list[str]:
+        """Sentences, safe to print, on what the answer rests on and how far to trust it."""
+        return words.details(self)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A DataFrame with a row for each contrast.
+
+        >>> effect = Effect(cause="a", outcome="b", contrasts=[Contrast(estimate=2)])
+        >>> effect.to_frame().estimate.tolist()
+        [2.0]
+        """
+        import pandas as pd
+
+        return pd.DataFrame(map(attrs.asdict, self.contrasts))
+
+    def __repr__(self) -> str:
+        return "\n".join([*words.headlines(self), "", *self.details]).rstrip()
+
+    def _repr_html_(self) -> str:
+        # The class keeps a notebook from reading dollar signs in names as mathematics.
+        lines = "".join(f"<li>{html.escape(line)}</li>" for line in self.details)
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore">'
+            f"<p><strong>{html.escape(self.sentence)}</strong></p><ul>{lines}</ul></div>"
+        )

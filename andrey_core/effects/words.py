@@ -1,0 +1,162 @@
+"""An effect in sentences."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from andrey_core.wording import counted, safe
+
+if TYPE_CHECKING:
+    from andrey_core.effects.value import Contrast, Effect
+
+MOST_NAMED = 12
+CURVE_POINTS_SHOWN = 5
+
+
+def listed(labels: Iterable[object]) -> str:
+    """The first few ``labels``, quoted, as a phrase.
+
+    >>> listed(["age", "sex", 3])
+    "'age', 'sex' and 3"
+    """
+    names = list(map(repr, labels))
+    if len(names) > MOST_NAMED + 1:
+        names[MOST_NAMED:] = [f"{len(names) - MOST_NAMED:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "nothing"
+
+
+def headlines(effect: Effect) -> list[str]:
+    """A safe sentence for each contrast of ``effect``; one for all that share an obstacle.
+
+    >>> from andrey_core.effects import Contrast, Effect
+    >>> headlines(Effect(cause="a", outcome="b", contrasts=[Contrast(obstacle="Too few rows.")]))
+    ["No number can be given for the effect of 'a' on 'b'. Too few rows."]
+    """
+    obstacles = {each.obstacle for each in effect.contrasts}
+    whole = f"No number can be given for the effect of {effect.cause!r} on {_outcome(effect)}."
+    if len(obstacles) == 1 and None not in obstacles:
+        return [safe(f"{whole} {obstacles.pop()}")]
+    return [safe(_headline(effect, each)) for each in effect.contrasts]
+
+
+def details(effect: Effect) -> list[str]:
+    """Safe sentences on all of ``effect`` that its headlines do not say.
+
+    >>> from andrey_core.effects import Effect
+    >>> details(Effect(cause="a", outcome="b", rows=90, adjusted_for=["c"]))
+    ["Adjusted for 'c', in 90 rows."]
+    """
+    return list(map(safe, _details(effect)))
+
+
+def _details(effect: Effect) -> Iterator[str]:
+    for answer in effect.answers:
+        sizes = "; ".join(_briefly(effect, each) for each in answer.contrasts)
+        yield f"Adjusted for {listed(answer.adjusted_for)}: {sizes}."
+    if effect.question:
+        yield effect.question
+    if effect.curve:
+        yield _curve(effect)
+    if effect.rows and not effect.answers:
+        yield f"Adjusted for {listed(effect.adjusted_for)}, in {counted(effect.rows, 'row')}."
+    reasons = defaultdict(list)
+    for each in effect.left_out:
+        reasons[each.reason].append(each.column)
+    for reason, columns in reasons.items():
+        yield f"Left out {listed(columns)}: {reason}."
+    for each in effect.contrasts:
+        if each.robustness and each.interval_robustness:
+            which = f"the effect of {each.level!r}" if len(effect.contrasts) > 1 else "this effect"
+            yield (
+                f"To undo {which}, an unseen confounder would have to explain "
+                f"{_share(each.robustness)} of what is still unexplained in both {effect.cause!r} "
+                f"and {effect.outcome!r}; {_share(each.interval_robustness)} would bring the "
+                "interval to 0."
+            )
+    yield from effect.notes
+
+
+def _share(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.01 else "under 1%"
+
+
+def _outcome(effect: Effect) -> str:
+    name = repr(effect.outcome)
+    if effect.event is not None:
+        name = f"the chance that {name} is {effect.event!r}"
+    if effect.lag is None:
+        return name
+    return f"{name} {counted(effect.lag, 'step')} later" if effect.lag else f"{name} in that step"
+
+
+def _rounding(width: float, scale: float = 1) -> Callable[[float], str]:
+    """Writes numbers to the place of the second digit of ``width``; further digits are noise."""
+    places = 1 - math.floor(math.log10(width * scale)) if width > 0 else 2
+
+    def written(value: float) -> str:
+        if not -12 < places < 8:
+            return f"{value * scale:.3g}"
+        return f"{round(value * scale, max(places, 0)) + 0.0:,.{max(places, 0)}f}"
+
+    return written
+
+
+def _in_units(effect: Effect, width: float) -> tuple[Callable[[float], str], str]:
+    if effect.event is None:
+        return _rounding(width), ""
+    return _rounding(width, 100), " percentage points"
+
+
+def _briefly(effect: Effect, contrast: Contrast) -> str:
+    level = f"{contrast.level!r} " * (len(effect.contrasts) > 1)
+    if contrast.estimate is None or contrast.low is None or contrast.high is None:
+        return f"{level}no number"
+    number, unit = _in_units(effect, contrast.high - contrast.low)
+    span = f"{number(contrast.low)} to {number(contrast.high)}"
+    return f"{level}{number(contrast.estimate)}{unit} ({span})"
+
+
+def _headline(effect: Effect, contrast: Contrast) -> str:
+    change = f"Each 1 more of {effect.cause!r}"
+    if contrast.level is not None:
+        change = f"Setting {effect.cause!r} to {contrast.level!r} rather than {effect.baseline!r}"
+    estimate, low, high, outcome = contrast.estimate, contrast.low, contrast.high, _outcome(effect)
+    if low is None or high is None:
+        return f"{change}: no number can be given. {contrast.obstacle}"
+    number, unit = _in_units(effect, high - low)
+    span = f"{number(low)} to {number(high)}"
+    if estimate is None:
+        return (
+            f"{change} changes {outcome} by anything from {span}{unit}: the answer depends on "
+            "directions that the data leave undecided."
+        )
+    if low > 0 or high < 0:
+        verb, ends = ("raises", (low, high)) if low > 0 else ("lowers", (-high, -low))
+        return (
+            f"{change} {verb} {outcome} by {number(abs(estimate))}{unit} on average "
+            f"(95% interval {number(ends[0])} to {number(ends[1])})."
+        )
+    verdict = "There are too few rows to tell whether that is an effect or none."
+    if max(-low, high) < effect.slight:
+        verdict = "On average the effect is none, or slight."
+    return (
+        f"{change} changes {outcome} by {number(estimate)}{unit} on average "
+        f"(95% interval {span}). {verdict}"
+    )
+
+
+def _curve(effect: Effect) -> str:
+    stride = max(1, (len(effect.curve) - 1) // (CURVE_POINTS_SHOWN - 1))
+    points = effect.curve[::stride]
+    width = min(each.high - each.low for each in points)
+    mean = _rounding(width, 1 if effect.event is None else 100)
+    at, sign = _rounding((points[-1].at - points[0].at) / 10), "%" * (effect.event is not None)
+    whole = all(each.at.is_integer() for each in points)
+    steps = ", ".join(
+        f"{mean(each.mean)}{sign} at {f'{each.at:,.0f}' if whole else at(each.at)}"
+        for each in points
+    )
+    return f"Along {effect.cause!r}, {_outcome(effect)} would average {steps}."
