@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from andrey_core.wording import counted, safe
+from andrey_core.display import counted, safe
 
 if TYPE_CHECKING:
     from andrey_core.effects.value import Contrast, Effect
