@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from andrey_core.errors import DataError as DataError
     from andrey_core.errors import DataTypeWarning as DataTypeWarning
     from andrey_core.errors import DataWarning as DataWarning
+    from andrey_core.errors import Interrupted as Interrupted
     from andrey_core.errors import KnowledgeError as KnowledgeError
     from andrey_core.errors import PluginError as PluginError
     from andrey_core.files.knowledge import read_knowledge as read_knowledge
@@ -36,6 +37,7 @@ _EXPORTS = {
         "DataError",
         "DataTypeWarning",
         "DataWarning",
+        "Interrupted",
         "KnowledgeError",
         "PluginError",
     ],

@@ -1,17 +1,19 @@
 """The functions most programs need."""
 
 import warnings
+from collections.abc import Mapping
 from typing import Any
 
 from andrey_core.cautions import cautions
+from andrey_core.column import Label
 from andrey_core.config import build, name_of
 from andrey_core.errors import ConfigError, DataWarning
-from andrey_core.fitting import fit
+from andrey_core.fitting import DEFAULT_METHOD, fit
 from andrey_core.knowledge import Knowledge
 from andrey_core.registry import builtin
 from andrey_core.result import Result
+from andrey_core.roles import Roles
 
-DEFAULT_METHOD = builtin("likelihood")
 DEFAULT_PAIR_METHOD = builtin("pair_likelihood")
 
 
@@ -20,11 +22,17 @@ def discover(
     *,
     method: Any = DEFAULT_METHOD,
     knowledge: Knowledge | None = None,
+    time: Label | None = None,
+    unit: Label | None = None,
+    condition: Label | None = None,
+    control: Any = None,
+    targets: Mapping[Any, Any] | None = None,
     seed: int = 0,
     **parameters: Any,
 ) -> Result:
     """Finds the causal graph of a table. ``method`` is a spec, and ``parameters`` are its own."""
-    return _cautioned(fit(build("estimator", method, **parameters), data, knowledge, seed))
+    roles = Roles(time=time, unit=unit, condition=condition, control=control, targets=targets)
+    return _cautioned(fit(build("estimator", method, **parameters), data, knowledge, seed, roles))
 
 
 def direction(
@@ -57,6 +65,11 @@ def stability(
     *,
     method: Any = DEFAULT_METHOD,
     knowledge: Knowledge | None = None,
+    time: Label | None = None,
+    unit: Label | None = None,
+    condition: Label | None = None,
+    control: Any = None,
+    targets: Mapping[Any, Any] | None = None,
     seed: int = 0,
     **parameters: Any,
 ) -> Result:
@@ -65,7 +78,8 @@ def stability(
     ``parameters`` are those of the ``stability`` estimator. The method's own go in its spec.
     """
     estimator = build("estimator", builtin("stability"), estimator=method, **parameters)
-    return _cautioned(fit(estimator, data, knowledge, seed))
+    roles = Roles(time=time, unit=unit, condition=condition, control=control, targets=targets)
+    return _cautioned(fit(estimator, data, knowledge, seed, roles))
 
 
 def _cautioned(result: Result) -> Result:

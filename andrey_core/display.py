@@ -1,7 +1,10 @@
 """Users' text made safe to show, and numbers in words."""
 
+import math
+import reprlib
 import unicodedata
 
+MOST_CHARACTERS = 100
 # Characters that move the cursor, reorder or hide text, or that UTF-8 or XML cannot hold.
 UNSHOWABLE = {"Cc", "Cf", "Cn", "Cs", "Zl", "Zp"}
 JOINERS = "\u200c\u200d"  # part of the spelling of Persian words and of emoji
@@ -26,3 +29,16 @@ def counted(number: int, noun: str) -> str:
 
 def p_value_text(p_value: float) -> str:
     return f"p = {p_value:.2g}" if p_value > 1e-300 else "p < 1e-300"
+
+
+def briefly(value: object) -> str:
+    """A ``value`` as Python writes it, cut to a length that fits a message.
+
+    >>> briefly("yes"), briefly(10**5000)
+    ("'yes'", 'a number of about 5,000 digits')
+    """
+    if isinstance(value, int) and abs(value) >= 10**MOST_CHARACTERS:
+        return f"a number of about {math.log10(abs(value)):,.0f} digits"
+    brief = reprlib.Repr()
+    brief.maxstring = brief.maxother = brief.maxlong = MOST_CHARACTERS
+    return brief.repr(value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
 
 class UsageError(Exception):
@@ -49,3 +50,15 @@ def nearest(name: object, known: Iterable[object]) -> str:
     spellings = {str(other).casefold(): other for other in known}
     matches = get_close_matches(str(name).casefold(), spellings, n=1, cutoff=0.4)
     return f" Did you mean {spellings[matches[0]]!r}?" if matches else ""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C came when part of the work was done; ``result`` holds that part.
+
+    >>> Interrupted("the finished fit").result
+    'the finished fit'
+    """
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result

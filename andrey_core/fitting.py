@@ -11,58 +11,169 @@ import scipy
 
 from andrey_core import registry
 from andrey_core.config import name_of, spec_of
-from andrey_core.errors import ConfigError, ConfigTypeError, PluginError
+from andrey_core.display import briefly
+from andrey_core.errors import (
+    ConfigError,
+    ConfigTypeError,
+    Interrupted,
+    KnowledgeError,
+    PluginError,
+)
 from andrey_core.hooks import notify
 from andrey_core.knowledge import Constraints, Knowledge
-from andrey_core.protocols import Estimator
+from andrey_core.protocols import Estimator, takes_of
+from andrey_core.requirements import require_no_empty_cells, require_numbers, require_pair
 from andrey_core.result import Result
+from andrey_core.roles import Roles
 from andrey_core.table import Table
 
+DEFAULT_METHOD = registry.builtin("likelihood")
+# NumPy's generators are seeded with 128 bits.
+LARGEST_SEED = 2**128 - 1
+ROLES_IN_WORDS = {
+    "time": "takes the rows to be independent, and so cannot use time",
+    "unit": "takes the rows to be independent, and so cannot use a unit",
+    "condition": "takes all rows to come from one experiment, and so cannot use a condition",
+}
 
-def fit(estimator: Estimator, data: Any, knowledge: Knowledge | None, seed: int) -> Result:
+
+def fit(
+    estimator: Estimator,
+    data: Any,
+    knowledge: Knowledge | None,
+    seed: int,
+    roles: Roles | None = None,
+) -> Result:
+    """Runs a built ``estimator`` as ``discover`` does, and returns its result with the config.
+
+    ``data`` is any table. One that is a ``Table`` keeps its design, unless ``roles`` are given.
+
+    >>> from andrey_core import build
+    >>> data = build("example", "greenhouse").table(0)[["humidity", "mildew"]].dropna()
+    >>> fit(build("estimator", "nnsem"), data, None, 7).config["seed"]
+    7
+    """
     method = name_of(estimator)
+    _check_arguments(method, knowledge, seed)
+    roles = roles or Roles()
+    check_roles(estimator, roles)
+    table = roles.table(data)
+    constraints = (knowledge or Knowledge()).resolve(table.labels)
+    check_taken(estimator, table, constraints)
+    spec = spec_of(estimator)
+    config = {
+        "estimator": spec,
+        "knowledge": knowledge and attrs.asdict(knowledge),
+        **Roles.of(table).given,
+        "seed": seed,
+        "data_hash": table.digest(),
+        "versions": _versions(spec),
+    }
+
+    def completed(found: Result) -> Result:
+        check_result(found, table, constraints, method)
+        metadata = {"algorithm": method, "rows": table.shape[0]} | found.metadata
+        return attrs.evolve(found, metadata=metadata, config=config, table=table)
+
+    result = None
+    notify("run_started", config=config)
+    try:
+        result = completed(estimator.fit(table, constraints, int(seed)))
+        return result
+    except Interrupted as interruption:
+        interruption.result = completed(interruption.result)
+        raise
+    finally:
+        notify("run_ended", result=result)
+
+
+def _check_arguments(method: str, knowledge: object, seed: int) -> None:
     if not isinstance(knowledge, Knowledge | None):
         raise ConfigTypeError(
             f"{method} accepts a Knowledge or None for knowledge; got {knowledge!r}. "
             "read_knowledge(path) reads one from a file."
         )
     whole = isinstance(seed, Integral) and not isinstance(seed, bool)
-    if not whole or seed < 0:
+    if not whole or not 0 <= seed <= LARGEST_SEED:
         raise (ConfigError if whole else ConfigTypeError)(
-            f"{method} accepts a whole number of at least 0 for seed; got {seed!r}."
+            f"{method} accepts a whole number from 0 to 2**128 - 1 for seed; got {briefly(seed)}."
         )
-    table = Table.from_data(data)
-    constraints = (knowledge or Knowledge()).resolve(table.labels)
-    spec = spec_of(estimator)
-    config = {
-        "estimator": spec,
-        "knowledge": knowledge and attrs.asdict(knowledge),
-        "seed": seed,
-        "data_hash": table.digest(),
-        "versions": _versions(spec),
-    }
-    result = None
-    notify("run_started", config=config)
-    try:
-        found = estimator.fit(table, constraints, int(seed))
-        check_result(found, table, constraints, method)
-        metadata = {"algorithm": method, "rows": table.shape[0]} | found.metadata
-        result = attrs.evolve(found, metadata=metadata, config=config, table=table)
-        return result
-    finally:
-        notify("run_ended", result=result)
+
+
+def check_roles(estimator: Estimator, roles: Roles) -> None:
+    """Raises a ``ConfigError`` for any of the ``roles`` that the ``estimator`` does not take.
+
+    >>> check_roles(object(), Roles(time=False))
+    """
+    for role, fault in ROLES_IN_WORDS.items():
+        declared = roles.given.get(role, False) is not False
+        if declared and not getattr(takes_of(estimator), role):
+            raise ConfigError(
+                f"{name_of(estimator)} {fault}. The default method of discover, "
+                f"{DEFAULT_METHOD.partition(':')[2]}, can.",
+                (role,),
+            )
+
+
+def check_taken(estimator: Estimator, table: Table, knowledge: Constraints) -> None:
+    """Refuses a ``table``, a role or ``knowledge`` that the ``estimator`` says it does not take.
+
+    >>> check_taken(object(), Table.from_data([[1, 2], [3, 5]]), Constraints.none(2))
+    """
+    method, takes = name_of(estimator), takes_of(estimator)
+    check_roles(estimator, Roles.of(table))
+    if getattr(estimator, "pair", False):
+        require_pair(table, method)
+    if not (takes.text and takes.empty_cells):
+        roles = table.design.role_columns
+        others = [at for at in range(table.shape[1]) if at not in roles]
+        measured = table.take_columns(others) if roles else table
+        if not takes.text:
+            require_numbers(measured, method, allow_empty=True)
+        if not takes.empty_cells:
+            require_no_empty_cells(measured, method)
+    if knowledge.hidden and not takes.hidden:
+        raise KnowledgeError(
+            f"The knowledge states a hidden cause, which {method} cannot take. Remove it, or use "
+            "the default method."
+        )
+    for cause, at in np.argwhere(knowledge.required[:, list(table.design.role_columns)]):
+        effect = table.labels[table.design.role_columns[at]]
+        raise KnowledgeError(
+            f"The knowledge requires {table.labels[cause]!r} -> {effect!r}, but time, a unit or a "
+            "condition is never an effect. Remove that edge."
+        )
 
 
 def check_result(result: Result, table: Table, knowledge: Constraints, method: str) -> None:
-    """No plugin's result reaches the user with a cycle in it, or against their knowledge."""
+    """Raises a ``PluginError`` if the ``result`` of ``method`` breaks its kind or the knowledge.
+
+    >>> table = Table.from_data([[1, 2], [3, 5]])
+    >>> check_result(Result.of(table, [], [1, 0]), table, Constraints.none(2), "mine")
+    """
     if not isinstance(result, Result) or sorted(result.ordering) != list(range(table.shape[1])):
         raise PluginError(f"{method} did not return a Result that orders each column once.")
-    if breach := knowledge.breach(result.structure.to_numpy(), result.ordering):
+    if fault := result_fault(result, table, knowledge):
+        raise PluginError(f"The result of {method} {fault}. This is a fault in that component.")
+
+
+def result_fault(result: Result, table: Table, knowledge: Constraints) -> str | None:
+    """What is wrong with a ``result`` for its ``table`` and ``knowledge``, if anything.
+
+    >>> table = Table.from_data({"a": [1, 2], "b": [3, 5]})
+    >>> known = Knowledge(required=[("a", "b")]).resolve(table.labels)
+    >>> result_fault(Result.of(table, [], [0, 1]), table, known)
+    "lacks the required edge 'a' -> 'b'"
+    """
+    if fault := result.structure.fault():
+        return fault
+    if breach := knowledge.breach(result.structure, result.ordering):
         fault, cause, effect = breach
-        raise PluginError(
-            f"The result of {method} {fault} {table.labels[cause]!r} -> {table.labels[effect]!r}. "
-            "This is a fault in that component."
-        )
+        return f"{fault} {table.labels[cause]!r} -> {table.labels[effect]!r}"
+    for _, end, _ in result.structure.arcs():
+        if end == table.design.condition:
+            return f"makes the condition {table.labels[end]!r} an effect"
+    return None
 
 
 def _distributions(spec: Mapping[str, Any]) -> Iterator[str]:

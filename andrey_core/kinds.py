@@ -11,6 +11,8 @@ KINDS: dict[str, tuple[str, ...]] = {
     "independence_test": ("test",),
     "regressor": ("fit_location_scale", "test_terms", "fit_family"),
     "instrument": ("instrument",),
+    "effect_estimator": ("estimate",),
+    "effect_analysis": ("analyse",),
     "reader": ("read_table",),
     "knowledge": ("read",),
     "exporter": ("export",),

@@ -2,25 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import attrs
 
-from andrey_core.graph import as_indices
+from andrey_core.design import as_indices
 
 if TYPE_CHECKING:
     import click
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from andrey_core.effects import Effect, Estimate, Question, Study
     from andrey_core.files import PathLike
     from andrey_core.graph import Edge
     from andrey_core.knowledge import Constraints, Knowledge
     from andrey_core.numerics import Floats, Ints
     from andrey_core.result import Result
     from andrey_core.table import Table
+
+
+@attrs.frozen(kw_only=True)
+class Takes:
+    """What an estimator can take. It says so in its attribute ``takes``.
+
+    A table or a role that it does not take is refused before any work. An estimator without the
+    attribute is handed any table, but no role.
+
+    Args:
+        text: Columns that are not numbers.
+        empty_cells: Cells with no value.
+        time: Rows that follow each other.
+        unit: Rows that come in groups.
+        condition: Rows from several experiments.
+        hidden: Knowledge that states a hidden cause.
+
+    >>> Takes(text=True, empty_cells=True).time
+    False
+    """
+
+    text: bool = False
+    empty_cells: bool = False
+    time: bool = False
+    unit: bool = False
+    condition: bool = False
+    hidden: bool = False
+
+
+def takes_of(estimator: object) -> Takes:
+    """What an ``estimator`` takes, whether or not it says so.
+
+    >>> takes_of(object())
+    Takes(text=True, empty_cells=True, time=False, unit=False, condition=False, hidden=False)
+    """
+    return getattr(estimator, "takes", Takes(text=True, empty_cells=True))
 
 
 @attrs.frozen(kw_only=True)
@@ -133,6 +170,25 @@ class FamilyRegressor(Protocol):
 class Instrument(Protocol):
     def instrument(self, column: Floats) -> Floats:
         """Makes a synthetic instrument, in which equal values of the column stay equal."""
+
+
+@runtime_checkable
+class EffectEstimator(Protocol):
+    def estimate(self, study: Study, seed: int) -> Estimate:
+        """Estimates one effect, adjusting for all of ``study.covariates``."""
+
+
+@runtime_checkable
+class EffectAnalysis(Protocol):
+    def analyse(
+        self,
+        table: Table,
+        question: Question,
+        knowledge: Knowledge,
+        graph: Result | Callable[[Knowledge], Result],
+        seed: int,
+    ) -> Effect:
+        """Chooses what to adjust for, and answers. ``graph`` is a result, or a call to find one."""
 
 
 @runtime_checkable

@@ -12,7 +12,7 @@ from andrey_core.table import Table
 
 def require_numbers(table: Table, method: str, *, allow_empty: bool = False) -> Floats:
     """The table's values, if every column is a number and (unless allowed) no cell is empty."""
-    for column, values in zip(table.columns, table.values.T, strict=True):
+    for column in table.columns:
         if column.kind != "number":
             article = "an" if column.kind == "identifier" else "a"
             example = f", such as {column.levels[0]!r}" if column.levels else ""
@@ -20,13 +20,19 @@ def require_numbers(table: Table, method: str, *, allow_empty: bool = False) -> 
                 f"{method} needs numeric columns, but {column.label!r} is {article} {column.kind} "
                 f"column{example}. Drop it, or use the default method, which takes such tables."
             )
-        if not allow_empty and (empty := np.flatnonzero(np.isnan(values))).size:
+    if not allow_empty:
+        require_no_empty_cells(table, method)
+    return table.values
+
+
+def require_no_empty_cells(table: Table, method: str) -> None:
+    for label, values in zip(table.labels, table.values.T, strict=True):
+        if (empty := np.flatnonzero(np.isnan(values))).size:
             raise DataError(
-                f"{method} takes no empty cells (NaN), but the column {column.label!r} has "
+                f"{method} takes no empty cells (NaN), but the column {label!r} has "
                 f"{empty.size:,}, the first in data row {empty[0] + 1:,}. Drop those rows, or use "
                 "the default method, which takes empty cells."
             )
-    return table.values
 
 
 def require_rows(rows: int, least: int, method: str) -> None:

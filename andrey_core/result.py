@@ -10,12 +10,28 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 import numpy as np
+from attrs.converters import optional
 
+from andrey_core.column import ColumnFinder, Label
 from andrey_core.config import build
+from andrey_core.design import Design, as_indices
+from andrey_core.edge import EDGE_TYPES, Edge, HiddenCause
+from andrey_core.effects import Effect
 from andrey_core.errors import ConfigError, DataError
 from andrey_core.files.outputs import save
-from andrey_core.graph import Edge, Graph, Label, as_indices
+from andrey_core.graph import Graph
+from andrey_core.questions import OpenQuestion, open_questions
 from andrey_core.registry import builtin
+from andrey_core.roles import Roles
+from andrey_core.sections import (
+    Change,
+    Diagnostics,
+    Stability,
+    Verdict,
+    record,
+    records,
+    sentences,
+)
 from andrey_core.table import Table
 
 if TYPE_CHECKING:
@@ -28,7 +44,14 @@ MOST_EDGES_ECHOED = 60
 
 
 def plain(value: Any) -> Any:
-    """The same value in the types JSON has, so that a saved result equals the one in memory."""
+    """The same value in the types JSON has, so that a saved result equals the one in memory.
+
+    >>> plain({"p": np.float64("inf"), "order": (1, 0)})
+    {'p': None, 'order': [1, 0]}
+    """
+    if attrs.has(type(value)):
+        fields = [field for field in attrs.fields(type(value)) if field.init]
+        return {field.alias: plain(getattr(value, field.name)) for field in fields}
     if isinstance(value, Mapping):
         return {str(key): plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
@@ -40,55 +63,196 @@ def plain(value: Any) -> Any:
     return value if isinstance(value, str | int | float | None) else str(value)
 
 
+def _ranked(changes: Iterable[Any]) -> tuple[Change, ...]:
+    return tuple(
+        sorted(records(Change)(changes), key=lambda each: (each.condition, -each.strength))
+    )
+
+
 @attrs.frozen(kw_only=True, repr=False)
 class Result:
-    """``ordering`` holds column indices, causes first. ``table`` is never saved or compared."""
+    """What every estimator returns: a graph, and the sections that apply to it.
+
+    Args:
+        structure: The ``Graph``.
+        ordering: Column indices, causes first.
+        verdict: The answer on a pair.
+        stability: What fits on subsamples found.
+        diagnostics: How well the graph describes the table.
+        changes: A ``Change`` for each column whose own mechanism a condition changed.
+        effects: The sizes of effects that were asked for.
+        set_aside: The reason for each column that took no part.
+        design: The ``Design`` that the fit took, declared or inferred, with its largest lag.
+        notes: Sentences on what was taken for time and unit, discounted, or cut short.
+        metadata: What else the method reports. It also shows the verdict's fields, ``set_aside``,
+            ``stability`` and ``diagnostics`` in plain values, and a method may give them there.
+        config: How to make the result again.
+        table: The data, which are never saved or compared.
+
+    >>> table = Table.from_data({"rain": [1, 2], "crop": [3, 5], "price": [9, 7]})
+    >>> result = Result.of(table, [Edge(0, 1, 0.6), Edge(1, 2, 0.4, sign="-")], [0, 1, 2])
+    >>> result.around("price").edges[["cause", "effect", "sign"]].values.tolist()
+    [['crop', 'price', '-']]
+    """
 
     structure: Graph
     ordering: tuple[int, ...] = attrs.field(converter=as_indices)
+    verdict: Verdict | None = attrs.field(default=None, converter=optional(record(Verdict)))
+    stability: Stability | None = attrs.field(default=None, converter=optional(record(Stability)))
+    diagnostics: Diagnostics | None = None
+    ranked_changes: tuple[Change, ...] = attrs.field(default=(), converter=_ranked, alias="changes")
+    effects: tuple[Effect, ...] = attrs.field(default=(), converter=records(Effect))
+    set_aside: dict[Label, str] = attrs.field(factory=dict)
+    design: Design = attrs.field(factory=Design, converter=record(Design))
+    notes: tuple[str, ...] = attrs.field(default=(), converter=sentences)
     metadata: dict[str, Any] = attrs.field(factory=dict, converter=plain)
     config: dict[str, Any] = attrs.field(factory=dict, converter=plain)
     table: Table | None = attrs.field(default=None, eq=False)
 
+    def __attrs_post_init__(self) -> None:
+        for name, section in self._sections_in_metadata().items():
+            if not getattr(self, name):
+                object.__setattr__(self, name, section)
+        shown = plain(self.verdict) or {}
+        if self.set_aside:
+            shown["set_aside"] = [{"column": c, "reason": r} for c, r in self.set_aside.items()]
+        if self.stability:
+            shown["stability"] = self.stability
+        if self.diagnostics:
+            shown["diagnostics"] = self.diagnostics.findings
+        self.metadata.update(plain(shown))
+
+    def _sections_in_metadata(self) -> dict[str, Any]:
+        given, found = self.metadata, dict[str, Any]()
+        keys = attrs.fields_dict(Verdict).keys()
+        if keys <= given.keys() and len(self.structure.labels) == 2:
+            found["verdict"] = Verdict(**{key: given[key] for key in keys})
+        if "set_aside" in given:
+            found["set_aside"] = {each["column"]: each["reason"] for each in given["set_aside"]}
+        if "stability" in given:
+            found["stability"] = record(Stability)(given["stability"])
+        if "diagnostics" in given:
+            found["diagnostics"] = Diagnostics(given["diagnostics"])
+        return found
+
     @classmethod
     def of(
-        cls, table: Table, edges: Iterable[Edge], ordering: Iterable[int], metadata: dict[str, Any]
+        cls,
+        table: Table,
+        edges: Iterable[Edge],
+        ordering: Iterable[int],
+        metadata: dict[str, Any] | None = None,
+        *,
+        kind: str | None = None,
+        hidden: Iterable[HiddenCause] = (),
+        **sections: Any,
     ) -> Result:
-        return cls(structure=Graph(table.labels, edges), ordering=ordering, metadata=metadata)
+        """A result over the columns of ``table``, with any of the other ``sections``.
+
+        ``kind`` is ``series`` if an edge has a lag and ``dag`` otherwise, unless given. The design
+        is the table's, unless given.
+        """
+        edges = list(edges)
+        kind = kind or ("series" if any(edge.lag for edge in edges) else "dag")
+        graph = Graph(table.labels, edges, kind, hidden)
+        sections.setdefault("design", table.design)
+        return cls(structure=graph, ordering=ordering, metadata=metadata or {}, **sections)
 
     @property
     def edges(self) -> pd.DataFrame:
+        """A row for each edge; see ``Edge`` for the columns. A PAG's also have their ``marks``."""
         import pandas as pd
 
-        labels = self.structure.labels
+        graph, labels = self.structure, self.structure.labels
+        fields = ["strength", "orientation", "confidence", "sign", "lag"]
         rows = [
-            (labels[edge.cause], labels[edge.effect], edge.strength, edge.orientation)
-            for edge in self.structure.edges
+            (labels[edge.cause], labels[edge.effect], *(getattr(edge, name) for name in fields))
+            for edge in graph.edges
         ]
-        return pd.DataFrame(rows, columns=["cause", "effect", "strength", "orientation"])
+        frame = pd.DataFrame(rows, columns=["cause", "effect", *fields])
+        if graph.kind == "pag":
+            frame["marks"] = [EDGE_TYPES[edge.marks][1] for edge in graph.edges]
+        return frame.astype({"strength": float, "confidence": float, "lag": int})
+
+    @property
+    def hidden(self) -> list[list[Label]]:
+        """For each hidden cause, the columns that it drives. These links are not in ``edges``."""
+        labels = self.structure.labels
+        return [[labels[effect] for effect in cause.effects] for cause in self.structure.hidden]
+
+    @property
+    def changes(self) -> pd.DataFrame:
+        """Each ``condition``, each ``column`` whose mechanism it changed, and the ``strength``."""
+        import pandas as pd
+
+        frame = pd.DataFrame(plain(self.ranked_changes), columns=list(attrs.fields_dict(Change)))
+        return frame.astype({"strength": float})
+
+    @property
+    def questions(self) -> list[OpenQuestion]:
+        """The two or three questions whose answers would settle most undecided edges."""
+        return open_questions(self.structure)
 
     @property
     def frequencies(self) -> pd.DataFrame:
-        """Every arrow seen in a subsample, with the share of subsamples that have it."""
+        """Every arrow seen in a subsample, with the share that have it, and in a series its lag."""
         import pandas as pd
 
-        if "stability" not in self.metadata:
+        if self.stability is None:
             raise AttributeError(
                 "This result has no frequencies. Get one that has from andrey_core.stability(data)."
             )
-        arrows = self.metadata["stability"]["frequencies"]
-        return pd.DataFrame(arrows, columns=["cause", "effect", "frequency"])
+        arrows = self.stability.frequencies
+        lagged = self.structure.kind == "series" or any(arrow.lag for arrow in arrows)
+        return pd.DataFrame(
+            plain(arrows), columns=["cause", "effect", "frequency"] + ["lag"] * lagged
+        )
 
-    def arrow_shares(self) -> dict[tuple[Label, Label], float] | None:
-        """``frequencies`` keyed by (cause, effect), or None if stability was not measured."""
-        if "stability" not in self.metadata:
+    def arrow_shares(self, lag: int = 0) -> dict[tuple[Label, Label], float] | None:
+        """The frequencies at one ``lag`` by (cause, effect), or None if they were not measured."""
+        if self.stability is None:
             return None
-        arrows = self.metadata["stability"]["frequencies"]
-        return {(each["cause"], each["effect"]): each["frequency"] for each in arrows}
+        arrows = (each for each in self.stability.frequencies if each.lag == lag)
+        return {(each.cause, each.effect): each.frequency for each in arrows}
+
+    def around(self, column: Label) -> Result:
+        """The part that bears on one ``column``: its edges, and what shares a hidden cause with it.
+
+        Nothing is fitted again, so each strength is still the one found among all the columns.
+        """
+        graph = self.structure
+        centre = ColumnFinder(graph.labels)(column, "focus")
+        if self.verdict:
+            return self
+        edges = [edge for edge in graph.edges if centre in (edge.cause, edge.effect)]
+        hidden = [cause for cause in graph.hidden if centre in cause.effects]
+        near = {end for edge in edges for end in (edge.cause, edge.effect)}
+        near = near.union([centre], self.design.role_columns, *(each.effects for each in hidden))
+        kept, label = sorted(near), graph.labels[centre]
+        names = {graph.labels[at] for at in kept}
+        note = f"This is only the part around {label!r}, of {len(graph.labels):,} columns."
+        return Result(
+            structure=attrs.evolve(graph, edges=edges, hidden=hidden).take(kept),
+            ordering=[kept.index(at) for at in self.ordering if at in near],
+            stability=self.stability and self.stability.around(label, names),
+            diagnostics=self.diagnostics and self.diagnostics.around(label),
+            changes=[change for change in self.ranked_changes if change.column in names],
+            effects=[each for each in self.effects if label in (each.cause, each.outcome)],
+            set_aside={name: why for name, why in self.set_aside.items() if name in names},
+            design=self.design.take(kept),
+            notes=[*self.notes, note],
+            metadata={k: v for k, v in self.metadata.items() if k not in attrs.fields_dict(Result)},
+            config=self.config | {"focus": label},
+            table=self.table and self.table.take_columns(kept),
+        )
+
+    def leaning(self) -> Result:
+        """This result with each undecided edge ``assumed`` to run as it leans: a DAG, by choice."""
+        return attrs.evolve(self, structure=self.structure.leaning())
 
     def diagnose(self, data: Any = None, *, diagnostic: Any = DEFAULT_DIAGNOSTIC) -> Result:
-        """This result with ``metadata["diagnostics"]``. A loaded result needs its ``data``."""
-        table = self.table if data is None else Table.from_data(data)
+        """This result with its ``diagnostics``. A loaded result needs its ``data``."""
+        table = self.table if data is None else Roles.saved_in(self.config).table(data)
         if table is None:
             raise ConfigError("A saved result holds no rows. Give them: result.diagnose(data).")
         if table.labels != self.structure.labels:
@@ -96,8 +260,8 @@ class Result:
                 f"The result is of the columns {list(self.structure.labels)}, but the data have "
                 f"{list(table.labels)}. Give the same columns in the same order."
             )
-        findings = build("diagnostic", diagnostic).diagnose(table, self)
-        return attrs.evolve(self, metadata=self.metadata | {"diagnostics": findings}, table=table)
+        findings = plain(build("diagnostic", diagnostic).diagnose(table, self))
+        return attrs.evolve(self, diagnostics=Diagnostics(findings), table=table)
 
     def plot(self, plotter: Any = DEFAULT_PLOTTER) -> Figure:
         """A Matplotlib figure of the graph; for a pair, of both fits and their residuals."""

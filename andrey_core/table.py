@@ -11,6 +11,7 @@ import attrs
 import numpy as np
 
 from andrey_core.column import Column, Label
+from andrey_core.design import Design
 from andrey_core.intake import values_and_columns
 from andrey_core.numerics import Floats, Ints
 
@@ -23,10 +24,25 @@ def _read_only(values: Floats) -> Floats:
 
 @attrs.frozen(eq=False)
 class Table:
-    """``values`` is read-only, one row a sample, with NaN for an empty cell and no infinity."""
+    """The data as a component sees them.
+
+    Args:
+        values: Read-only floats, one row a sample, with NaN for an empty cell and no infinity.
+        columns: A ``Column`` for each: its label, its kind and its levels.
+        design: Which columns were declared to hold time, units and conditions.
+        positions: Each row's place in the original table; 0, 1, ... unless given.
+
+    >>> table = Table.from_data({"dose": [1, 2, 4], "ward": ["a", "b", "a"]})
+    >>> table.shape, table.columns[1].levels
+    ((3, 2), ('a', 'b'))
+    >>> table.take_rows([2, 0]).positions.tolist()
+    [2, 0]
+    """
 
     values: Floats = attrs.field(converter=_read_only)
     columns: tuple[Column, ...]
+    design: Design = attrs.field(factory=Design)
+    _positions: Ints | None = None
 
     @classmethod
     def from_data(cls, data: Any) -> Table:
@@ -35,29 +51,43 @@ class Table:
 
     @property
     def labels(self) -> tuple[Label, ...]:
+        """The name of each column."""
         return tuple(column.label for column in self.columns)
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
         return len(self.values), len(self.columns)
+
+    @property
+    def positions(self) -> Ints:
+        """Each row's place in the original table."""
+        return np.arange(len(self.values)) if self._positions is None else self._positions
 
     def whole_rows(self) -> Ints:
         """The rows with no empty cell."""
         return np.flatnonzero(~np.isnan(self.values).any(axis=1))
 
     def take_rows(self, rows: Ints) -> Table:
-        return Table(self.values[rows], self.columns)
+        """The table of those ``rows``, with its design and their positions."""
+        return Table(self.values[rows], self.columns, self.design, self.positions[rows])
 
     def take_whole_rows(self) -> Table:
+        """The table without the rows that have an empty cell."""
         whole = self.whole_rows()
         return self.take_rows(whole) if len(whole) < self.shape[0] else self
 
     def take_columns(self, columns: Sequence[int] | Ints) -> Table:
-        return Table(self.values[:, columns], tuple(self.columns[index] for index in columns))
+        """The table of those ``columns``, in that order, with the roles that they have."""
+        kept = tuple(self.columns[index] for index in columns)
+        design = self.design.take(list(columns))
+        return Table(self.values[:, columns], kept, design, self._positions)
 
     def digest(self) -> str:
         """A SHA-256 of names, levels and values, the same on every platform."""
-        digest = hashlib.sha256(json.dumps([attrs.astuple(each) for each in self.columns]).encode())
+        # Order is named only where there is one, so other tables keep the hash that is saved.
+        header = [[c.label, c.kind, c.levels, *["ordered"] * c.ordered] for c in self.columns]
+        digest = hashlib.sha256(json.dumps(header).encode())
         for column in self.values.T:
             # NaN has many bit patterns and zero has two.
             digest.update(np.where(np.isnan(column), np.inf, column + 0.0).astype("<f8").data)

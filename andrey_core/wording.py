@@ -21,10 +21,8 @@ def is_pair(result: Result) -> bool:
 
 
 def links(result: Result) -> tuple[Edge, ...]:
-    """The edges, and for an undecided pair, which has none, its link as it leans."""
-    if is_pair(result) and result.metadata["verdict"] == "undecided" and result.metadata["leaning"]:
-        return (Edge(result.ordering[0], result.ordering[1], 0.5, "undecided"),)
-    return result.structure.edges
+    """The edges that a list or a picture shows: all but those of a column's own past."""
+    return tuple(edge for edge in result.structure.edges if not edge.own_past)
 
 
 def set_aside(result: Result) -> dict[Label, str]:

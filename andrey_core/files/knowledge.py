@@ -41,9 +41,10 @@ def knowledge_from(statements: Mapping[str, Any]) -> Knowledge:
 
 @attrs.frozen(kw_only=True)
 class TomlKnowledge:
-    """A TOML file with any of the keys required, forbidden, allowed and tiers."""
+    """A TOML file with any of the keys of Knowledge, such as first, last, tiers or required."""
 
     def read(self, path: Path) -> Knowledge:
         if not (statements := read_toml(path)):
-            raise KnowledgeError("The file is empty. Give required, forbidden, allowed or tiers.")
+            keys = ", ".join(attrs.fields_dict(Knowledge))
+            raise KnowledgeError(f"The file is empty. Give any of: {keys}.")
         return knowledge_from(statements)

@@ -1,19 +1,37 @@
 """A result as JSON, and back."""
 
 import json
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import attrs
 
-from andrey_core.errors import DataError
+from andrey_core.edge import ORIENTATIONS, Edge, HiddenCause
+from andrey_core.errors import DataError, nearest
 from andrey_core.files import PathLike
 from andrey_core.files.inputs import read_text, reading
-from andrey_core.graph import ORIENTATIONS, Edge, Graph
+from andrey_core.graph import Graph
+from andrey_core.pairs import RULED_OUT
 from andrey_core.result import Result, plain
+from andrey_core.sections import record
 
 # Raise this only for a change that earlier releases would misread, and keep reading the old ones.
 FORMAT = 1
 PARTS = {"labels": list, "edges": list, "ordering": list, "metadata": dict, "config": dict}
+# Each is written always, and read as empty where it is absent.
+LATER_PARTS = {
+    "kind": str,
+    "hidden": list,
+    "design": dict,
+    "changes": list,
+    "effects": list,
+    "notes": list,
+}
+SECTIONS = ("design", "changes", "effects", "notes", "metadata", "config")
+MALFORMED = (AttributeError, KeyError, TypeError, ValueError, OverflowError)
 
 
 def to_json(result: Result) -> str:
@@ -22,16 +40,28 @@ def to_json(result: Result) -> str:
 
 
 def to_document(result: Result) -> dict[str, Any]:
-    labels = result.structure.labels
+    """The sections that ``metadata`` shows are saved there, and only there."""
+    graph, labels = result.structure, result.structure.labels
     edges = [
-        attrs.asdict(edge) | {"cause": labels[edge.cause], "effect": labels[edge.effect]}
-        for edge in result.structure.edges
+        plain(edge)
+        | {"cause": labels[edge.cause], "effect": labels[edge.effect], "marks": edge.marks}
+        for edge in graph.edges
+    ]
+    hidden = [
+        plain(cause) | {"effects": effects}
+        for cause, effects in zip(graph.hidden, result.hidden, strict=True)
     ]
     document = {
         "format": FORMAT,
+        "kind": graph.kind,
         "labels": labels,
         "edges": edges,
+        "hidden": hidden,
         "ordering": result.ordering,
+        "design": result.design,
+        "changes": result.ranked_changes,
+        "effects": result.effects,
+        "notes": result.notes,
         "metadata": result.metadata,
         "config": result.config,
     }
@@ -39,16 +69,57 @@ def to_document(result: Result) -> dict[str, Any]:
 
 
 def load(path: PathLike) -> Result:
-    """Reads a result that was saved as JSON. It equals the original, but holds no table."""
+    """Reads a result that was saved as JSON, by this release or an earlier one.
+
+    Args:
+        path: The file.
+
+    Returns:
+        A result that equals the original, but holds no table.
+
+    >>> import andrey_core
+    >>> table = andrey_core.build("example", "greenhouse").table(0)
+    >>> result = andrey_core.direction(table[["humidity", "mildew"]])
+    >>> result.save("pair.json")
+    >>> load("pair.json") == result
+    True
+    """
     with reading(path, protect=False):
+        text = read_text(path)
         try:
-            document = json.loads(read_text(path))
-        except (json.JSONDecodeError, RecursionError) as error:
+            document = json.loads(text)
+        except (ValueError, RecursionError) as error:
             raise DataError(f"This is not JSON, or it is cut short: {error}.") from error
         return _result(document)
 
 
 def _result(document: Any) -> Result:
+    _check_parts(document)
+    labels, ordering = document["labels"], document["ordering"]
+    index_of = {label: index for index, label in enumerate(labels)}
+    edges = [_edge(entry, number, index_of) for number, entry in enumerate(document["edges"], 1)]
+    with _part("'hidden'"):
+        hidden = [
+            record(HiddenCause)(entry | {"effects": [index_of[each] for each in entry["effects"]]})
+            for entry in document.get("hidden", ())
+        ]
+    with _part("'kind'"):
+        graph = Graph(tuple(labels), edges, document.get("kind", "dag"), hidden)
+    _require(not (fault := graph.fault()), f"its graph {fault}")
+    place = {column: place for place, column in enumerate(ordering)}
+    forward = all(place[edge.cause] < place[edge.effect] for edge in graph.ordered_edges())
+    _require(forward, "an edge runs against 'ordering'")
+    result = Result(structure=graph, ordering=ordering)
+    for key in filter(document.__contains__, SECTIONS):
+        with _part(repr(key)):
+            result = attrs.evolve(result, **{key: document[key]})
+    design = result.design
+    named = [*design.role_columns, *design.repeating, *chain(*design.targets.values())]
+    _require(set(named) <= place.keys(), "'design' names a column that is not in 'labels'")
+    return _with_its_link(result) if document["format"] == 1 else result
+
+
+def _check_parts(document: Any) -> None:
     version = document.get("format") if isinstance(document, dict) else None
     if type(version) is not int or version < 1:
         raise DataError("This is not a saved result: it has no 'format' number.")
@@ -57,8 +128,16 @@ def _result(document: Any) -> Result:
             f"The result has format {version}, and this release reads up to format {FORMAT}. "
             "Upgrade andrey-kit."
         )
-    for key, expected in PARTS.items():
-        _require(isinstance(document.get(key), expected), f"{key!r} is missing or of a wrong type")
+    known = {"format": int} | PARTS | LATER_PARTS
+    for key in document.keys() - known:
+        raise DataError(
+            f"The saved result has the key {key!r}, which this release does not know."
+            f"{nearest(key, known)} Remove it, or upgrade andrey-kit."
+        )
+    for key in {*PARTS, *document}:
+        _require(
+            isinstance(document.get(key), known[key]), f"{key!r} is missing or of a wrong type"
+        )
     labels, ordering = document["labels"], document["ordering"]
     _require(
         all(type(label) in (str, int) for label in labels) and len(set(labels)) == len(labels),
@@ -68,31 +147,39 @@ def _result(document: Any) -> Result:
         all(type(each) is int for each in ordering) and sorted(ordering) == [*range(len(labels))],
         "'ordering' does not list each column once",
     )
-    index_of = {label: index for index, label in enumerate(labels)}
-    edges = [_edge(entry, number, index_of) for number, entry in enumerate(document["edges"], 1)]
-    place = {column: place for place, column in enumerate(ordering)}
-    forward = {
-        (edge.cause, edge.effect) for edge in edges if place[edge.cause] < place[edge.effect]
-    }
-    _require(len(forward) == len(edges), "an edge is repeated or runs against 'ordering'")
-    return Result(
-        structure=Graph(tuple(labels), edges),
-        ordering=ordering,
-        metadata=document["metadata"],
-        config=document["config"],
-    )
 
 
 def _edge(entry: Any, number: int, index_of: dict[Any, int]) -> Edge:
+    needs = (
+        f"edge {number} (it needs a 'cause' and an 'effect' from 'labels', a 'strength', and an "
+        f"'orientation' among {', '.join(ORIENTATIONS)})"
+    )
+    with _part(needs):
+        ends = {end: index_of[entry[end]] for end in ("cause", "effect")}
+        strength = math.nan if entry["strength"] is None else entry["strength"]
+        return record(Edge)(
+            entry | ends | {"strength": strength, "orientation": entry["orientation"]}
+        )
+
+
+def _with_its_link(result: Result) -> Result:
+    """Format 1 gave an undecided pair no edge, and so kept no strength for it."""
+    verdict, graph = result.verdict, result.structure
+    if not verdict or verdict.verdict != "undecided" or graph.edges:
+        return result
+    if verdict.evidence.startswith(RULED_OUT):
+        return result
+    link = Edge(result.ordering[0], result.ordering[1], math.nan, "undecided")
+    return attrs.evolve(result, structure=attrs.evolve(graph, edges=[link]))
+
+
+@contextmanager
+def _part(name: str) -> Iterator[None]:
     try:
-        ends = index_of[entry["cause"]], index_of[entry["effect"]]
-        strength = "nan" if entry["strength"] is None else entry["strength"]
-        return Edge(*ends, strength, entry["orientation"])
-    except (KeyError, TypeError, ValueError, OverflowError) as error:
-        raise DataError(
-            f"The saved result is damaged: edge {number} needs a 'cause' and an 'effect' from "
-            f"'labels', a 'strength', and an 'orientation' among {', '.join(ORIENTATIONS)}."
-        ) from error
+        yield
+    except MALFORMED as error:
+        detail = f"{error} is missing or unknown" if isinstance(error, KeyError) else error.args[0]
+        raise DataError(f"The saved result is damaged: in {name}, {detail}.") from error
 
 
 def _require(condition: bool, fault: str) -> None:

@@ -1,11 +1,13 @@
 """Chooses columns, and narrows what is known of the whole table to them."""
 
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 
-from andrey_core.errors import ConfigError, DataError, DataWarning, KnowledgeError, nearest
+from andrey_core.column import ColumnFinder
+from andrey_core.errors import ConfigError, DataError, DataWarning, nearest
 from andrey_core.graph import Label
-from andrey_core.knowledge import ColumnFinder, Knowledge, Statements
+from andrey_core.knowledge import Knowledge, Statements
 
 
 def chosen(
@@ -26,19 +28,12 @@ def _indices(labels: Sequence[Label], names: Iterable[Label], key: str) -> Itera
     """Text that is no column's name may be an index, or several names with commas between."""
     index_of = ColumnFinder(labels)
     for name in names:
-        try:
+        if isinstance(name, int) or index_of.get(name) is not None:
             yield index_of(name, key)
-        except KnowledgeError:
-            if isinstance(name, str) and "," in name:
-                yield from _indices(labels, filter(None, map(str.strip, name.split(","))), key)
-            elif isinstance(name, str) and name.isdecimal():
-                yield from _indices(labels, [int(name)], key)
-            else:
-                shown = ", ".join(map(str, labels[:30])) + ", ..." * (len(labels) > 30)
-                raise ConfigError(
-                    f"The table has no column {name!r}.{nearest(name, labels)} It has: {shown}.",
-                    (key,),
-                ) from None
+        elif "," in name:
+            yield from _indices(labels, filter(None, map(str.strip, name.split(","))), key)
+        else:
+            yield index_of(int(name) if re.fullmatch(r"\d{1,9}", name) else name, key)
 
 
 def narrow_knowledge(knowledge: Knowledge, labels: Sequence[Label], kept: list[int]) -> Knowledge:
@@ -64,6 +59,9 @@ def narrow_knowledge(knowledge: Knowledge, labels: Sequence[Label], kept: list[i
         forbidden=pairs(knowledge.forbidden),
         allowed=None if knowledge.allowed is None else pairs(knowledge.allowed),
         tiers=tuple(map(within, knowledge.tiers)),
+        first=within(knowledge.first),
+        last=within(knowledge.last),
+        hidden=knowledge.hidden and [g for g in map(within, knowledge.hidden) if len(g) > 1],
     )
 
 
@@ -76,7 +74,7 @@ def narrow_graph(
     def index(name: str) -> int:
         try:
             return index_of(name, "truth")
-        except KnowledgeError:
+        except ConfigError:
             raise DataError(
                 f"The true graph names {name!r}, but the table has no such column."
                 f"{nearest(name, labels)}"

@@ -1,10 +1,12 @@
 """The contracts of estimators, orderers and pruners."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from andrey_core.errors import KnowledgeError
 from andrey_core.graph import Edge, Graph
 from andrey_core.knowledge import Constraints, Knowledge
 from andrey_core.protocols import Ordering
@@ -36,7 +38,8 @@ def valid_result(subject: Subject) -> None:
         expect(
             verdict in ("directed", "undecided", "independent")
             and {"leaning", "margin", "evidence"} <= result.metadata.keys()
-            and len(result.structure.edges) == (verdict == "directed"),
+            and len(result.structure.edges) <= (verdict != "independent")
+            and any(edge.directed for edge in result.structure.edges) == (verdict == "directed"),
             "Its verdict is missing or disagrees with its edges. Use pairs.pair_result.",
         )
 
@@ -61,7 +64,7 @@ def no_cycles(subject: Subject) -> None:
 
 
 def knowledge_honoured(subject: Subject) -> None:
-    """Knowledge is kept exactly, also where the data are against it."""
+    """Knowledge is kept exactly, even against the data, or refused with a KnowledgeError."""
     labels = subject.arguments(0)[0].labels
     cases: dict[str, dict[str, Any]] = {
         "the true edge reversed and required": {"required": [("b", "a")]},
@@ -78,7 +81,8 @@ def knowledge_honoured(subject: Subject) -> None:
             "tiers": [["d"], ["a"]],
         }
     for name, statements in cases.items():
-        _expect_honoured(subject, f"With {name}", Knowledge(**statements))
+        with suppress(KnowledgeError):
+            _expect_honoured(subject, f"With {name}", Knowledge(**statements))
 
 
 def _expect_honoured(subject: Subject, case: str, knowledge: Knowledge) -> None:
@@ -87,24 +91,23 @@ def _expect_honoured(subject: Subject, case: str, knowledge: Knowledge) -> None:
         _expect_permutation(order, table)
         constraints = knowledge.resolve(table.labels)
         if edges is None:
-            adjacency = constraints.required.astype(int)
-        else:
-            adjacency = Graph(table.labels, edges).to_numpy()
-        if breach := constraints.breach(adjacency, order):
+            edges = [Edge(*ends, 1.0) for ends in np.argwhere(constraints.required)]
+        graph = edges if isinstance(edges, Graph) else Graph(table.labels, edges)
+        if breach := constraints.breach(graph, order):
             fault, cause, effect = breach
             expect(False, f"{case}, it {fault} {table.labels[cause]} -> {table.labels[effect]}.")
 
 
 def _outcomes(
     subject: Subject, table: Table, knowledge: Knowledge
-) -> Iterator[tuple[Sequence[Edge] | None, Sequence[int]]]:
+) -> Iterator[tuple[Graph | Sequence[Edge] | None, Sequence[int]]]:
     """Edges (None from an orderer) and their order. A pruner gets a good and a bad order."""
     constraints = knowledge.resolve(table.labels)
     if subject.method == "order":
         yield None, subject(table, constraints, 0).order
     elif subject.method == "fit":
         result = subject(table, constraints, 0)
-        yield result.structure.edges, result.ordering
+        yield result.structure, result.ordering
     else:
         size = table.shape[1]
         ancestors = np.linalg.matrix_power(constraints.precedes | np.eye(size, dtype=bool), size)
@@ -125,7 +128,7 @@ def _expect_edges(edges: Sequence[Edge], table: Table) -> None:
         isinstance(edges, Sequence) and all(isinstance(edge, Edge) for edge in edges),
         "It does not give a list or tuple of Edge.",
     )
-    ends = {(edge.cause, edge.effect) for edge in edges}
+    ends = {(edge.cause, edge.effect, edge.lag) for edge in edges}
     expect(len(ends) == len(edges), "It gives an edge twice.")
     for edge in edges:
         expect({edge.cause, edge.effect} <= set(range(table.shape[1])), f"{edge} has no column.")

@@ -4,14 +4,13 @@ import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import attrs
 import click
 import pandas as pd
 from click.testing import CliRunner
 
-from andrey_core import wording
 from andrey_core.errors import DataError
 from andrey_core.knowledge import Knowledge
+from andrey_core.sections import Diagnostics
 from andrey_core.table import Table
 from andrey_core.testing import samples
 from andrey_core.testing.subject import Arguments, Subject, expect, raises
@@ -59,9 +58,8 @@ def valid_findings(subject: Subject) -> None:
         isinstance(findings, dict) and not raises((TypeError,), json.dumps, findings),
         "It does not return a dict of the types that JSON has.",
     )
-    diagnosed = attrs.evolve(result, metadata={"diagnostics": findings})
     expect(
-        not raises((KeyError, TypeError), wording.notes, diagnosed),
+        not raises((KeyError, TypeError), Diagnostics, findings),
         "Its 'columns' is not a list of dicts that each have a 'summary'.",
     )
 

@@ -48,7 +48,7 @@ def test_every_view_of_a_graph_points_from_cause_to_effect():
     assert result.structure.oriented_edges() == [(2, 0, "directed")]
     assert np.argwhere(result.structure.to_numpy()).tolist() == [[2, 0]]
     assert list(result.structure.to_networkx().edges) == [(2, 0)]
-    assert result.edges.to_numpy().tolist() == [[2, 0, 0.5, "assumed"]]
+    assert result.edges.iloc[:, :4].to_numpy().tolist() == [[2, 0, 0.5, "assumed"]]
 
 
 def test_an_observer_that_raises_is_reported_and_disturbs_nobody():
@@ -65,7 +65,8 @@ def test_an_observer_that_raises_is_reported_and_disturbs_nobody():
         (Fixed(), Knowledge(forbidden=[(2, 0)]), "ruled-out edge 2 -> 0"),
         (Fixed(), Knowledge(required=[(0, 1)]), "lacks the required edge"),
         (Fixed(), Knowledge(tiers=[[1], [0]]), "order against the knowledge"),
-        (Fixed(arcs=((2, 0), (0, 2))), None, "against its own edge"),
+        (Fixed(arcs=((0, 2),)), None, "against its own edge"),
+        (Fixed(arcs=((2, 0), (0, 1), (1, 2))), None, "has a cycle"),
         (Fixed(order=(2, 0, 0)), None, "each column once"),
     ],
 )

@@ -56,7 +56,7 @@ def test_a_degenerate_pair_gets_an_error_or_no_direction(method, name):
     except DataError:
         assert name in ("constant", "tiny")
     else:
-        assert result.edges.empty
+        assert set(result.edges.orientation) <= {"undecided"}
         assert result.metadata["margin"] >= 0
         assert "nan" not in json.dumps(result.metadata).split()
 

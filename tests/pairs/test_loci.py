@@ -83,7 +83,8 @@ def test_alpha_needs_exactly_one_p_value_above_it():
     pair = spreading_pair()
     low, high = sorted(loci(pair).metadata["p_values"].values())
     levels = [low / 2, (low + high) / 2, (high + 1) / 2]
-    assert [len(loci(pair, alpha=alpha).edges) for alpha in levels] == [0, 1, 0]
+    verdicts = [loci(pair, alpha=alpha).verdict.verdict for alpha in levels]
+    assert verdicts == ["undecided", "directed", "undecided"]
 
 
 @attrs.frozen
@@ -94,11 +95,11 @@ class NoPValues:
         return IndependenceResult(statistic=self.statistic(x), p_value=0.5, log_p_value=-0.7)
 
 
-def test_equal_p_values_go_to_the_smaller_statistic_and_then_to_no_edge():
+def test_equal_p_values_go_to_the_smaller_statistic_and_then_to_neither():
     pair = spreading_pair()
     smaller = int(standardize(pair).max(axis=0).argmin())
     assert loci(pair, test=NoPValues(np.max)).edges.cause.tolist() == [smaller]
-    assert loci(pair, test=NoPValues(len)).edges.empty
+    assert loci(pair, test=NoPValues(len)).edges.orientation.tolist() == ["undecided"]
 
 
 def test_rows_with_an_empty_cell_are_left_out():

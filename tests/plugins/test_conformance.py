@@ -17,9 +17,10 @@ from andrey_core.protocols import LocationScaleFit, Ordering, TermTests
 from andrey_core.testing import ConformanceError, assert_conforms, checks
 
 BUILT_IN = [each for each in registry.scan().providers if each.distribution == "andrey-kit"]
-KNOWLEDGE_FILES = {
+SAMPLE_FILES = {
     "toml": 'tiers = [["a"], ["b"]]',
     "tetrad": "/knowledge\naddtemporal\n1 a\n2 b\n",
+    "any": "a,b\n1,2\n3,5\n4,4\n",
 }
 QUICKER = {"stability": {"n_subsamples": 2, "workers": 1}}
 CALLS = itertools.count()
@@ -33,7 +34,7 @@ def sample(tmp_path):
 
 @pytest.mark.parametrize("provider", BUILT_IN, ids=lambda each: f"{each.kind}-{each.name}")
 def test_a_built_in_conforms(provider, sample):
-    sample.write_text(KNOWLEDGE_FILES.get(provider.name, ""))
+    sample.write_text(SAMPLE_FILES.get(provider.name, ""))
     spec = {"use": provider.qualified_name} | QUICKER.get(provider.name, {})
     assert_conforms(provider.kind, spec, sample=sample)
 

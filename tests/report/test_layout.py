@@ -11,7 +11,7 @@ from matplotlib.transforms import Bbox
 
 @pytest.mark.parametrize(("boxes", "lines"), [(1, 0), (5, 0), (2, 1), (8, 28), (30, 18), (30, 50)])
 def test_causes_are_above_effects_and_nothing_runs_through_a_box(boxes, lines):
-    edges = np.argwhere(random_result(range(boxes), lines).structure.to_numpy())
+    edges = np.argwhere(random_result(range(boxes), lines).structure.leaning().to_numpy())
     sizes = np.random.default_rng(boxes).uniform((30, 20), (130, 60), (boxes, 2))
     drawing = lay_out(sizes, edges)
     corners = np.stack([drawing.centres - sizes / 2, drawing.centres + sizes / 2], axis=1)

@@ -65,7 +65,12 @@ def test_no_name_acts_in_a_terminal_or_a_notebook():
 def test_frequencies_are_shown_both_ways():
     arrows = [("rain", "crop", 0.75), ("crop", "rain", 0.125)]
     records = [{"cause": c, "effect": e, "frequency": share} for c, e, share in arrows]
-    stability = {"frequencies": records, "summary": "Of 8."}
+    stability = {
+        "frequencies": records,
+        "summary": "Of 8.",
+        "n_subsamples": 8,
+        "subsample_rows": 50,
+    }
     result = attrs.evolve(RESULT, metadata={"stability": stability})
     assert result.frequencies.to_dict("records") == records
     assert str(result).splitlines()[4].split()[-2:] == ["75%", "12%"]
