@@ -19,7 +19,7 @@ from andrey_core.result import Result, plain
 from andrey_core.sections import record
 
 # Raise this only for a change that earlier releases would misread, and keep reading the old ones.
-FORMAT = 1
+FORMAT = 2
 PARTS = {"labels": list, "edges": list, "ordering": list, "metadata": dict, "config": dict}
 # Each is written always, and read as empty where it is absent.
 LATER_PARTS = {

@@ -53,7 +53,7 @@ def first_edge(**changes):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"format": 2}, "format 2.*Upgrade"),
+        ({"format": 3}, "format 3.*Upgrade"),
         ({"format": "1"}, "not a saved result"),
         ({"edges": None}, "'edges'"),
         ({"labels": ["a", "a", 3, "site"]}, "'labels'"),
