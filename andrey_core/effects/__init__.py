@@ -1,6 +1,6 @@
 """The size of an effect: the answer, and what the components that work it out take and give."""
 
-from andrey_core.effects.study import Estimate, Question, Study
+from andrey_core.effects.study import Estimate, Query, Study
 from andrey_core.effects.value import Answer, Contrast, Effect, LeftOut, Point
 
-__all__ = ["Answer", "Contrast", "Effect", "Estimate", "LeftOut", "Point", "Question", "Study"]
+__all__ = ["Answer", "Contrast", "Effect", "Estimate", "LeftOut", "Point", "Query", "Study"]

@@ -14,13 +14,20 @@ if TYPE_CHECKING:
 
 
 @attrs.frozen(kw_only=True)
-class Question:
-    """Which effect is wanted. ``cause``, ``outcome`` and ``adjust_for`` are column indices.
+class Query:
+    """Which effect is wanted. Columns are indices, and what the user left unsaid is None.
 
-    The rest is None unless the user gave it: the cause's ``baseline`` value, the outcome's value
-    that counts as the ``event``, and the ``lag`` in steps between the two.
+    Args:
+        cause: The column that is changed.
+        outcome: The column that answers.
+        baseline: The value of the cause that the others are compared with.
+        event: The value of the outcome whose chance is wanted.
+        lag: In a series, the steps from the cause to the outcome.
+        before: Columns known to come before the cause.
+        after: Columns known to come after it.
+        adjust_for: The columns to adjust for, if the user chose them.
 
-    >>> Question(cause=0, outcome=2).adjust_for is None
+    >>> Query(cause=0, outcome=2).adjust_for is None
     True
     """
 
@@ -29,6 +36,8 @@ class Question:
     baseline: str | float | None = None
     event: str | float | None = None
     lag: int | None = None
+    before: tuple[int, ...] = ()
+    after: tuple[int, ...] = ()
     adjust_for: tuple[int, ...] | None = None
 
 
