@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Collection, Iterable, Mapping, Sequence, Sized
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from andrey_core.column import Column, Label
 from andrey_core.errors import DataError
+from andrey_core.intake.matrices import refuse_covariances
 from andrey_core.memory import require_memory
 from andrey_core.numerics import REAL_KINDS, Floats
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 MOST_ROWS = 50_000_000
 MOST_COLUMNS = 10_000
+# pandas has no type for an identifier, so a reader lists their labels in ``DataFrame.attrs``.
+IDENTIFIERS = "andrey_identifiers"
 
 
 def values_and_columns(data: Any) -> tuple[Floats, tuple[Column, ...]]:
@@ -40,7 +43,33 @@ def values_and_columns(data: Any) -> tuple[Floats, tuple[Column, ...]]:
             f"The column {columns[column].label!r} holds infinity, first in data row "
             f"{row + 1:,}. Put a finite number there, or empty the cell."
         )
+    numbers = [at for at, column in enumerate(columns) if column.kind == "number"]
+    if len(numbers) == len(values):
+        refuse_covariances(values[:, numbers])
     return values, columns
+
+
+def with_index(data: Any, named: Collection[Any] = ()) -> Any:
+    """A DataFrame with the levels of its index that tell time or unit as its last columns.
+
+    Those are the levels in ``named`` and, if one level holds dates, that one and all with a name.
+    Any other data come back as they are.
+    """
+    if not _is_frame(data):
+        return data
+    from andrey_core.intake.columns import holds_dates
+
+    levels = [data.index.get_level_values(at) for at in range(data.index.nlevels)]
+    dated = any(holds_dates(level.dtype) for level in levels)
+    for level in levels:
+        name = "time" if level.name is None and holds_dates(level.dtype) else level.name
+        if isinstance(name, str) and (dated or name in named) and name not in data.columns:
+            data = data.assign(**{name: level.array})
+    return data
+
+
+def _is_frame(data: Any) -> bool:
+    return "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame)
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -74,7 +103,7 @@ def _label(name: Any) -> Label:
 
 def rectangular(data: Any) -> Any:
     """A 2-D array or a DataFrame."""
-    if "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame):
+    if _is_frame(data):
         return data
     if isinstance(data, str | PathLike):
         raise DataError("The data must be a table, not a path. read_table(path) reads a file.")
@@ -134,13 +163,19 @@ def _frame(data: Any) -> pd.DataFrame:
 
 def _from_frame(frame: pd.DataFrame) -> tuple[Floats, tuple[Column, ...]]:
     labels = labels_of(frame.columns)
-    if all(dtype == np.float64 for dtype in frame.dtypes):
+    identifiers = frame.attrs.get(IDENTIFIERS, ())
+    if not identifiers and all(dtype == np.float64 for dtype in frame.dtypes):
         return frame.to_numpy(), tuple(map(Column, labels))
-    from andrey_core.intake.columns import encode
+    from andrey_core.intake.columns import encode, encode_identifier
+    from andrey_core.intake.dates import join_clock
 
     values = np.empty(frame.shape, order="F")
     columns = []
     for index, (_, series) in enumerate(frame.items()):
-        column, values[:, index] = encode(series, labels[index])
+        encoder = encode_identifier if labels[index] in identifiers else encode
+        column, values[:, index] = encoder(series, labels[index])
         columns.append(column)
+    dates = [values[:, at] for at, column in enumerate(columns) if column.kind == "date"]
+    if len(dates) == 2:
+        join_clock(*sorted(dates, key=lambda seconds: -np.abs(np.nan_to_num(seconds)).max()))
     return values, tuple(columns)

@@ -1,4 +1,4 @@
-"""How people write numbers, dates and "missing" in a cell."""
+"""How people write numbers, durations and "missing" in a cell."""
 
 import re
 import unicodedata
@@ -10,6 +10,10 @@ MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT"
 MISSING_NUMBER = {each.casefold() for each in MISSING} | {
     *("?", ".", "..", "*", "-", "--", "–", "—", "\\n", "n.a.", "missing", "none", "nil"),
 }
+# What spreadsheets show for a formula that failed, in any language: #DIV/0!, #NAME?, #NV, Err:502.
+_FORMULA_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/ ]*[!?]|#N[/.]?[ADVB]|Err:\d{3}")
+_REGIONS = {"africa", "apac", "asia", "emea", "eu", "europe", "latam", "oceania"}
+_CAPITAL_ANSWERS = {"YES", "NO", "TRUE", "FALSE", "LOW", "HIGH", "ON", "OFF", "MALE", "POS", "NEG"}
 _ANSWERS = {"none", "None", "NONE", "nil", "Nil", "NIL", "Na"}
 TRUTH_VALUES = {"true": 1.0, "false": 0.0}
 _NAMED_NUMBERS = TRUTH_VALUES | {
@@ -30,18 +34,7 @@ _QUANTITY = re.compile(
     r"(?P<digits>[.,]?\d(?:[\d.,'’]| (?=\d))*(?:[eE][-+]?\d+)?)"
     r"(?:(?P<end_sign>-)| ?(?P<unit>[%‰°$€£¥]?(?:[^\W\d]|/){0,8}))"
 )
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DAY = "|".join(
-    [
-        r"\d{4}[-/.]\d\d?[-/.]\d\d?",
-        r"\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?",
-        r"(?:19|20)\d\d[-/](?:0\d|1[012])",
-        rf"(?:\d\d?[-. ]*)?{_MONTH}[-, ]+\d\d(?:\d\d)?",
-        rf"{_MONTH} \d\d?,? \d{{4}}",
-    ]
-)
-_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|[-+]\d\d:?\d\d))?"
-_DATE = re.compile(rf"(?:{_DAY})(?:(?:t|,? ){_TIME})?|{_TIME}", re.IGNORECASE)
+_DURATION = re.compile(r"(?:(\d+) days?,? )?(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
 
 
 class Quantity(NamedTuple):
@@ -58,18 +51,34 @@ def tidy(cell: object) -> str:
 
 
 def is_missing_number(text: str) -> bool:
-    return text.casefold() in MISSING_NUMBER
+    return text.casefold() in MISSING_NUMBER or bool(_FORMULA_ERROR.fullmatch(text))
 
 
 def missing_words(texts: Iterable[str]) -> set[str]:
     """Those of a text column's values that mean an empty cell."""
     texts = set(texts)
     signs = {"-", "--"} if "+" in texts else set()
-    return set(filter(is_missing_number, texts)) - _ANSWERS - signs
+    missing = set(filter(is_missing_number, texts)) - _ANSWERS - signs
+    return {word for word in missing if not _is_one_of_the_codes(word, texts - missing)}
 
 
-def is_date(text: str) -> bool:
-    return bool(_DATE.fullmatch(text))
+def _is_one_of_the_codes(word: str, others: set[str]) -> bool:
+    """NA is North America or Namibia beside EU or DE, and NAN an airport beside LAX."""
+    if word.upper() == "NA" and any(other.casefold() in _REGIONS for other in others):
+        return True
+    if word not in ("NA", "na", "NAN", "NAT") or others & _CAPITAL_ANSWERS:
+        return False
+    sizes = (2, 3, 4) if word == "NA" else (len(word),)
+    codes = [other for other in others if other.isalpha() and len(other) in sizes]
+    return 2 * sum(map(str.isupper if word.isupper() else str.islower, codes)) > len(others)
+
+
+def duration(text: str) -> float | None:
+    """The seconds in ``36:10``, ``1:02:03`` or ``2 days 01:00:00``."""
+    if not (parts := _DURATION.fullmatch(text)):
+        return None
+    days, hours, minutes, seconds = (float(part or 0) for part in parts.groups())
+    return ((24 * days + hours) * 60 + minutes) * 60 + seconds
 
 
 def quantity(text: str, decimal: str) -> Quantity | None:

@@ -19,7 +19,7 @@ import pandas as pd
 from andrey_core.errors import ConfigError, DataError, DataWarning
 from andrey_core.files import PathLike
 from andrey_core.intake import labels_of
-from andrey_core.intake.columns import Cells
+from andrey_core.intake.cells import Cells
 from andrey_core.intake.spellings import decimal_mark, is_number, missing_words
 from andrey_core.parameters import text
 from andrey_readers.binary import read_excel, read_parquet

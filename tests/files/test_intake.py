@@ -107,6 +107,9 @@ def test_what_is_no_table_is_refused(data, cause):
         (["4 kg", "5.5kg"], [4, 5.5]),
         ([Decimal("1.5"), None], [1.5, NAN]),
         (pd.to_timedelta(["1min", None]), [60, NAN]),
+        ([datetime.timedelta(minutes=1), datetime.time(0, 2), ""], [60, 120, NAN]),
+        (["0:01:30", "36:00:00", "1 days 00:00:01"], [90, 129_600, 86_401]),
+        (["1", "#DIV/0!", "#NAME?", "#WERT!", "Err:502"], [1, NAN, NAN, NAN, NAN]),
         ([None, None], [NAN, NAN]),
     ],
 )
@@ -153,7 +156,11 @@ def test_stray_cells_among_numbers_are_named(cells, named):
         (["jan", "feb"] * 10, "category"),
         (["true", "false"] * 10 + ["unsure"], "category"),
         ([f"P{n:03}" for n in range(30)], "identifier"),
-        ([f"P{n}" for n in range(200)] * 5, "identifier"),
+        ([f"P{n}" for n in range(200)] * 5, "category"),
+        ([f"P{n}" for n in range(600)] * 2, "identifier"),
+        *(([*map(str, range(100, 150)), odd], "identifier") for odd in ["136A", "B12", "17/2"]),
+        ([*map(str, range(100, 150)), "136b"] * 4, "category"),
+        (["marker 12", "decade 20"] * 10, "category"),
         (
             [*map(str, range(60)), *(f"{letter}/5 171" for letter in "ABCDEFGHIJKLMNOPQRST")],
             "identifier",
@@ -184,11 +191,41 @@ def test_kinds(cells, kind):
         (["+", "-"], ("+", "-")),
         (["AA", "Aa", "aa"], ("AA", "Aa", "aa")),
         (["caf\u00e9", "cafe\u0301 ", "tea"], ("café", "tea")),
-        (pd.Categorical([3, 1, 3], categories=[3, 2, 1]), ("1", "3")),
+        (pd.Categorical([3, 1, 3], categories=[3, 2, 1]), ("3", "2", "1")),
+        (pd.Categorical(["?", "NA", "Yes", "yes"]), ("?", "NA", "Yes", "yes")),
+        (["NA", "EU", "APAC", None], ("APAC", "EU", "NA")),
+        (["NA", "DE", "US", "N/A"], ("DE", "NA", "US")),
+        (["NA", "Europe", "Asia"], ("Asia", "Europe", "NA")),
+        (["na", "de", "fr"], ("de", "fr", "na")),
+        (["NAN", "LAX"], ("LAX", "NAN")),
+        (["NA", "YES", "NO"], ("NO", "YES")),
+        (["NA", "M", "F", "#REF!"], ("F", "M")),
     ],
 )
 def test_levels(cells, levels):
     assert column(cells)[0].levels == levels
+
+
+def test_an_ordered_category_says_so():
+    found, values = column(pd.Categorical(["high", "low", None], ["low", "high"], ordered=True))
+    assert (found.levels, found.ordered) == (("low", "high"), True)
+    assert_array_equal(values, [1, 0, NAN])
+
+
+@pytest.mark.parametrize("units", [150, 5000])
+def test_repeating_identifiers_tell_units_apart(units):
+    drawn = np.random.default_rng(0).permutation(np.repeat(np.arange(units), 3))
+    assert_array_equal(column([f"P{unit:04}" for unit in drawn])[1], drawn)
+
+
+@pytest.mark.parametrize("summary", [pd.DataFrame.cov, pd.DataFrame.corr])
+def test_a_covariance_matrix_is_no_table(summary):
+    samples = pd.DataFrame(np.random.default_rng(0).normal(size=(25, 25)))
+    matrix = summary(samples).round(3)
+    assert Table.from_data(samples).shape == (25, 25)
+    for form in matrix, matrix.to_numpy(), matrix.where(np.tri(25, dtype=bool)):
+        with pytest.raises(DataError, match="covariance or correlation matrix"):
+            Table.from_data(form)
 
 
 def test_spellings_of_one_word_are_one_level():
@@ -197,7 +234,7 @@ def test_spellings_of_one_word_are_one_level():
     assert (found.levels, values.tolist()) == (("no", "Yes"), [1, 0, 1, 1, 0, 0])
 
 
-@pytest.mark.parametrize("dtype", [object, "string", "category"])
+@pytest.mark.parametrize("dtype", [object, "string"])
 def test_codes_do_not_depend_on_row_order(dtype):
     rng = np.random.default_rng(0)
     cells = np.array(["east", "East", "west", "north", None] * 8)
