@@ -71,7 +71,9 @@ def _seconds(stamps: Sequence[Stamp | None], reading: str, dated: bool) -> Float
 
 def _is_steady(seconds: Floats) -> bool:
     steps = np.diff(np.unique(seconds[~np.isnan(seconds)] // DAY))
-    return len(steps) > 1 and steps.max() <= MOST_STEADY_GAP * np.median(steps)
+    if len(steps) < 2 or steps.max() > MOST_STEADY_GAP * steps.min():
+        return False
+    return bool(np.mean(steps <= steps.min() * 31 / 28) > 0.5)  # months differ in length
 
 
 def join_clock(days: Floats, clock: Floats) -> None:

@@ -131,7 +131,8 @@ def _in_figures(numbers: list[str], text: str) -> _Readings:
     match numbers:
         case [digits] if len(digits) == 8:
             return {"": (digits[:4], digits[4:6], digits[6:])}
-        case [year, month] | [month, year] if len(year) == 4 and re.search(r"\d[-/]\d", text):
+        case [_, _] if re.search(r"\d{4}[-/]\d|\d[-/]\d{4}", text):
+            month, year = sorted(numbers, key=len)
             return {"": (year, month, 1)}
         case [year, month, day] if len(year) == 4:
             return {"": (year, month, day)}

@@ -1,0 +1,82 @@
+"""The clean-up before the search: what in a table would shape the graph without being evidence.
+
+Each step finds one kind of fault. None depends on the order of rows or columns.
+"""
+
+from typing import NamedTuple
+
+import attrs
+
+from andrey_core.numerics import Bools
+from andrey_core.table import Table
+from andrey_likelihood.prepare.codes import recode_unordered
+from andrey_likelihood.prepare.combinations import set_aside_combinations
+from andrey_likelihood.prepare.copies import find_copies
+from andrey_likelihood.prepare.draft import Draft
+from andrey_likelihood.prepare.formulas import set_aside_formulas
+from andrey_likelihood.prepare.indicators import join_indicators
+from andrey_likelihood.prepare.placeholders import empty_placeholders
+from andrey_likelihood.prepare.unusable import set_aside_renamed, set_aside_unusable
+from andrey_likelihood.prepare.wild_rows import empty_filled_rows, empty_wild_rows
+
+
+class Prepared(NamedTuple):
+    """A table ready for the search, and what was done to it.
+
+    ``table`` has the same rows and columns, with discounted cells emptied and kinds corrected.
+    ``set_aside`` gives the reason for each column that cannot take part. ``copies`` marks the rows
+    that copy an earlier one, to be dropped where rows are independent. ``notes`` name the changes
+    to ``table``.
+    """
+
+    table: Table
+    set_aside: dict[int, str]
+    copies: Bools
+    notes: list[str]
+
+    @property
+    def copies_note(self) -> str:
+        """What to tell the user if the copies are dropped."""
+        count, first = self.copies.sum(), self.table.positions[self.copies.argmax()] + 1
+        return (
+            f"Rows that copy an earlier row count once ({count:,} left out, the first in data row "
+            f"{first:,})."
+        )
+
+
+def prepare(table: Table, needed: Bools) -> Prepared:
+    """Cleans a table. The columns that its design names are left as they are.
+
+    Args:
+        table: The table as it was read.
+        needed: For each column, whether knowledge requires it. Of columns that repeat each other,
+            those stay.
+
+    Returns:
+        The cleaned table, and an account of the changes.
+
+    >>> import numpy as np
+    >>> table = Table.from_data({"x": [*range(30)] * 2 + [-999] * 2, "flat": [1] * 62})
+    >>> prepared = prepare(table, np.zeros(2, bool))
+    >>> prepared.set_aside
+    {1: 'It is constant.'}
+    >>> int(np.isnan(prepared.table.values).sum())
+    2
+    """
+    draft = Draft(table, needed)
+    set_aside_unusable(draft)
+    empty_filled_rows(draft)
+    empty_placeholders(draft)
+    empty_wild_rows(draft)
+    set_aside_unusable(draft)
+    # With two columns, that one is a function of the other is the whole answer.
+    if len(draft.active) > 2:
+        join_indicators(draft)
+        set_aside_renamed(draft)
+        set_aside_combinations(draft)
+        set_aside_formulas(draft)
+    copies = find_copies(draft)
+    recode_unordered(draft, ~copies)
+    cleaned = attrs.evolve(table, values=draft.values, columns=tuple(draft.columns))
+    reasons = {index: f"It {reason}." for index, reason in sorted(draft.reasons.items())}
+    return Prepared(cleaned, reasons, copies, draft.notes)
