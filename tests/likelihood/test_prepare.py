@@ -2,11 +2,11 @@ import attrs
 import numpy as np
 import pandas as pd
 import pytest
+from andrey_likelihood.prepare import prepare
 from numpy.testing import assert_array_equal
 
 from andrey_core import Table
 from andrey_core.design import Design
-from andrey_likelihood.prepare import prepare
 
 pytestmark = pytest.mark.filterwarnings("error")
 ROWS = 600
