@@ -8,6 +8,9 @@ from typing import Any
 class UsageError(Exception):
     """A mistake in the request. ``path`` leads to the key at fault, outermost first."""
 
+    # What was finished before the fault, if anything was.
+    result: Any = None
+
     def __init__(self, message: str, path: tuple[str, ...] = ()) -> None:
         super().__init__(message)
         self.message = message
@@ -31,6 +34,9 @@ class PluginError(UsageError, RuntimeError):
 
 class DataError(ValueError):
     """A table or file that cannot be used as it is."""
+
+    # What was finished before the fault, if anything was.
+    result: Any = None
 
 
 class KnowledgeError(DataError):

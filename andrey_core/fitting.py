@@ -15,12 +15,15 @@ from andrey_core.display import briefly
 from andrey_core.errors import (
     ConfigError,
     ConfigTypeError,
+    DataError,
     Interrupted,
     KnowledgeError,
     PluginError,
+    UsageError,
 )
 from andrey_core.hooks import notify
 from andrey_core.knowledge import Constraints, Knowledge
+from andrey_core.parameters import LARGEST_NUMBER
 from andrey_core.protocols import Estimator, takes_of
 from andrey_core.requirements import require_no_empty_cells, require_numbers, require_pair
 from andrey_core.result import Result
@@ -28,8 +31,6 @@ from andrey_core.roles import Roles
 from andrey_core.table import Table
 
 DEFAULT_METHOD = registry.builtin("likelihood")
-# NumPy's generators are seeded with 128 bits.
-LARGEST_SEED = 2**128 - 1
 ROLES_IN_WORDS = {
     "time": "takes the rows to be independent, and so cannot use time",
     "unit": "takes the rows to be independent, and so cannot use a unit",
@@ -80,8 +81,9 @@ def fit(
     try:
         result = completed(estimator.fit(table, constraints, int(seed)))
         return result
-    except Interrupted as interruption:
-        interruption.result = completed(interruption.result)
+    except (Interrupted, DataError, UsageError) as error:
+        if isinstance(error.result, Result) and error.result.structure.labels == table.labels:
+            error.result = completed(error.result)
         raise
     finally:
         notify("run_ended", result=result)
@@ -94,7 +96,7 @@ def _check_arguments(method: str, knowledge: object, seed: int) -> None:
             "read_knowledge(path) reads one from a file."
         )
     whole = isinstance(seed, Integral) and not isinstance(seed, bool)
-    if not whole or not 0 <= seed <= LARGEST_SEED:
+    if not whole or not 0 <= seed <= LARGEST_NUMBER:
         raise (ConfigError if whole else ConfigTypeError)(
             f"{method} accepts a whole number from 0 to 2**128 - 1 for seed; got {briefly(seed)}."
         )

@@ -8,7 +8,11 @@ from typing import Any
 import attrs
 
 from andrey_core.config import build, name_of, under
+from andrey_core.display import briefly
 from andrey_core.errors import ConfigError, ConfigTypeError, nearest
+
+# NumPy seeds its generators with 128 bits, and no other setting needs as many.
+LARGEST_NUMBER = 2**128 - 1
 
 
 def _field(default: Any, doc: str, accepts: str, convert: Callable[..., Any], **more: Any) -> Any:
@@ -33,11 +37,14 @@ def _scalar(
         if value is None and default is None:
             return None
         right_type = isinstance(value, expected) and isinstance(value, bool) == (plain is bool)
-        if right_type and in_range(value):
+        huge = isinstance(value, int) and abs(value) > LARGEST_NUMBER
+        if right_type and not huge and in_range(value):
             return plain(value)
-        message = f"{name_of(owner)} accepts {accepts} for {field.name}; got {value!r}."
+        message = f"{name_of(owner)} accepts {accepts} for {field.name}; got {briefly(value)}."
         refusal = ConfigError if right_type else ConfigTypeError
-        raise refusal(message + nearest(value, choices), (field.name,))
+        raise refusal(
+            message + ("" if huge or not choices else nearest(value, choices)), (field.name,)
+        )
 
     return _field(default, doc, accepts, convert)
 

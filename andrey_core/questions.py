@@ -63,7 +63,8 @@ def open_questions(graph: Graph) -> list[OpenQuestion]:
     while undecided and len(questions) < MOST_QUESTIONS:
         offers = [each for each in _offers(graph, undecided) if each[1:] not in barred]
         expected, end, column = max(offers, default=(0.0, "", 0))
-        if expected < _chance(strongest := max(undecided, key=lambda edge: edge.strength)):
+        strongest = max(undecided, key=lambda edge: edge.strength)
+        if expected < _chance(strongest):
             questions.append(_of_a_link(graph, strongest))
             undecided.remove(strongest)
             continue

@@ -121,6 +121,14 @@ def find(kind: str, name: str) -> Provider:
     return matches[0]
 
 
+def preferring_builtin(kind: str, name: str) -> str | None:
+    """A spec for ``name``, if it is installed, in which no plugin displaces a built-in component."""
+    owners = [each.distribution for each in providers(kind) if each.name == name]
+    if DISTRIBUTION in owners:
+        return builtin(name)
+    return name if owners else None
+
+
 def provider_of(component: object) -> Provider | None:
     """The entry point that names this component's class. Imports nothing new."""
     for provider in scan().providers:

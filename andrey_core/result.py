@@ -18,7 +18,8 @@ from andrey_core.design import Design, as_indices
 from andrey_core.edge import EDGE_TYPES, Edge, HiddenCause
 from andrey_core.effects import Effect
 from andrey_core.errors import ConfigError, DataError
-from andrey_core.files.outputs import save
+from andrey_core.files.inputs import sources
+from andrey_core.files.outputs import exporter_for, write_whole
 from andrey_core.graph import Graph
 from andrey_core.questions import OpenQuestion, open_questions
 from andrey_core.registry import builtin
@@ -248,7 +249,9 @@ class Result:
 
     def leaning(self) -> Result:
         """This result with each undecided edge ``assumed`` to run as it leans: a DAG, by choice."""
-        return attrs.evolve(self, structure=self.structure.leaning())
+        return attrs.evolve(
+            self, structure=self.structure.leaning(), config=self.config | {"leaning": True}
+        )
 
     def diagnose(self, data: Any = None, *, diagnostic: Any = DEFAULT_DIAGNOSTIC) -> Result:
         """This result with its ``diagnostics``. A loaded result needs its ``data``."""
@@ -261,15 +264,22 @@ class Result:
                 f"{list(table.labels)}. Give the same columns in the same order."
             )
         findings = plain(build("diagnostic", diagnostic).diagnose(table, self))
-        return attrs.evolve(self, diagnostics=Diagnostics(findings), table=table)
+        diagnostics = Diagnostics(findings)
+        if "focus" in self.config:  # the other columns are shown without some of their causes
+            diagnostics = diagnostics.around(self.config["focus"])
+        return attrs.evolve(self, diagnostics=diagnostics, table=table)
 
     def plot(self, plotter: Any = DEFAULT_PLOTTER) -> Figure:
         """A Matplotlib figure of the graph; for a pair, of both fits and their residuals."""
         return build("plotter", plotter).plot(self)
 
-    def save(self, path: str | Path) -> None:
-        """Writes the format that the extension names: json, html, png, svg, csv, dot, ..."""
-        save(self, Path(path))
+    def save(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Writes the format that the extension names: json, html, png, svg, csv, dot, txt, ...
+
+        An earlier output is replaced, and any other file only with ``overwrite``. A table or
+        knowledge file that this program has read never is.
+        """
+        write_whole(path, exporter_for(path).export(self), sources, overwrite=overwrite)
 
     def __str__(self) -> str:
         return build("exporter", builtin("txt")).export(self).decode().rstrip()

@@ -1,96 +1,324 @@
-"""A result in words."""
+"""A result in words. Every text that leaves this module is safe to show."""
 
+import math
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import groupby, permutations
+from statistics import NormalDist
 
+from andrey_core.column import Label
 from andrey_core.display import counted, safe
-from andrey_core.graph import Edge, Label
-from andrey_core.pairs import ENDS
+from andrey_core.edge import EDGE_TYPES, Edge
+from andrey_core.pairs import ENDS, RULED_OUT
 from andrey_core.result import Result
+from andrey_core.sections import Verdict
 
 MEANINGS = {
     "supported": "the data favour this direction",
-    "undecided": "the two are linked, but the other direction fits about as well",
-    "given": "the direction was stated beforehand, and not found in the data",
+    "undecided": "the two are linked, but either direction, or a hidden common cause, may hold",
+    "given": "the direction was stated beforehand or follows from time, and was not found",
     "assumed": "the method chose this direction and does not check it",
 }
+# By the sign that is printed, for each edge that is no settled arrow.
+SYMBOLS = {
+    "-?-": f"is undecided: {MEANINGS['undecided']}",
+    "o-o": f"is undecided: {MEANINGS['undecided']}",
+    "o->": "means that the first causes the second, or that they share a hidden cause, or both",
+    "--o": "means that the first causes the second, or that both bear on which rows were recorded",
+    "<->": "means that neither causes the other: they share a hidden cause",
+}
+# How every headline starts, by which a saved text is known to be ours.
+OPENING = (
+    r"\A([\d,]+ edges? .*among [\d,]+ columns?|.+ causes .+\. |The data do not tell which way "
+    r"|.+ look independent\. |No link between .+ shows\. )"
+)
+# The levels of the default test of a pair, and of the published pruning of a graph. A link counts
+# as one that would show if a test at that level finds it four times in five.
+PAIR_LEVEL, GRAPH_LEVEL, POWER = 0.01, 0.001, 0.8
+# Cohen's (1988) small correlation.
+SLIGHT = 0.1
+MOST_CHANGES_SHOWN = 5
 
 
 def is_pair(result: Result) -> bool:
-    return "verdict" in result.metadata and len(result.structure.labels) == 2
-
-
-def links(result: Result) -> tuple[Edge, ...]:
-    """The edges that a list or a picture shows: all but those of a column's own past."""
-    return tuple(edge for edge in result.structure.edges if not edge.own_past)
+    return result.verdict is not None
 
 
 def set_aside(result: Result) -> dict[Label, str]:
-    """The reason for each column that took no part."""
-    return {each["column"]: each["reason"] for each in result.metadata.get("set_aside", ())}
+    return result.set_aside
+
+
+def links(result: Result) -> tuple[Edge, ...]:
+    """The edges of a ``result`` that a list or a picture shows: all but a column's own past.
+
+    >>> from andrey_core.testing.samples import result
+    >>> len(links(result()))
+    2
+    """
+    return tuple(edge for edge in result.structure.edges if not edge.own_past)
 
 
 def headline(result: Result) -> str:
-    """For a pair, the answer; for a graph, its size and where it came from."""
-    from andrey_core.wording import answer
+    """For a pair, the answer; for a graph, its size and where it came from.
 
-    if is_pair(result):
-        return safe(answer(result))
+    >>> from andrey_core.testing.samples import result
+    >>> headline(result(pair=True))
+    "'a' causes 'b'. This is a sample."
+    """
+    if result.verdict:
+        return safe(_answer(result, result.verdict))
     graph, metadata = result.structure, result.metadata
-    line = f"{counted(len(graph.edges), 'edge')} among {counted(len(graph.labels), 'column')}"
-    if "algorithm" in metadata and "rows" in metadata:
-        rows, used = counted(metadata["rows"], "row"), metadata.get("rows_used", metadata["rows"])
-        sample = f"a random {used:,} of " * (used < metadata["rows"])
-        line += f", found by {safe(metadata['algorithm'])} in {sample}{rows}"
+    hidden = f" and {counted(len(graph.hidden), 'hidden cause')}" * bool(graph.hidden)
+    line = f"{counted(len(links(result)), 'edge')}{hidden} among "
+    line += counted(len(graph.labels), "column")
+    if "algorithm" in metadata and (used := _rows_used(result)) and "rows" in metadata:
+        rows = f"{used:,} of " * (used < metadata["rows"]) + counted(metadata["rows"], "row")
+        line += f", found by {safe(metadata['algorithm'])} in {rows}"
     return line + "."
 
 
+def _rows_used(result: Result) -> int | None:
+    rows = result.metadata.get("rows_used", result.metadata.get("rows"))
+    return rows if isinstance(rows, int) else None
+
+
+def _answer(result: Result, verdict: Verdict) -> str:
+    first, second = names = [repr(label) for label in result.structure.labels]
+    cause, effect = (names[end] for end in ENDS[verdict.leaning or "forward"])
+    checked = [edge for edge in links(result) if edge.orientation != "given"]
+    sure = "".join(f" (confidence {_confidence(e)})" for e in checked if e.confidence is not None)
+    if verdict.verdict == "directed":
+        sentence = f"{cause} causes {effect}{sure}."
+    elif verdict.verdict == "undecided":
+        sentence = f"The data do not tell which way {first} and {second} are linked."
+        if not verdict.evidence.startswith(RULED_OUT):
+            sentence += " Either direction, or a hidden common cause, may hold."
+        sentence += f" They lean towards {cause} causing {effect}{sure}." * bool(verdict.leaning)
+    elif (weakest_link(result) or 0) > SLIGHT:
+        sentence = f"No link between {first} and {second} shows."
+    else:
+        sentence = f"{first} and {second} look independent."
+    return f"{sentence} {verdict.evidence}"
+
+
+def weakest_link(result: Result) -> float | None:
+    """The correlation below which the rows of a ``result`` could well have missed a link.
+
+    It follows from Fisher's z for a straight link, and is None if the rows are not known.
+
+    >>> from andrey_core.testing.samples import result
+    >>> round(weakest_link(result(pair=True)), 2)
+    0.24
+    """
+    if not (rows := _rows_used(result)):
+        return None
+    level, quantile = PAIR_LEVEL if result.verdict else GRAPH_LEVEL, NormalDist().inv_cdf
+    return math.tanh((quantile(1 - level / 2) + quantile(POWER)) / math.sqrt(max(rows - 3, 1)))
+
+
+def absence(result: Result) -> str | None:
+    """What it means that a ``result`` lacks a link: none to speak of, or too few rows to tell.
+
+    >>> from andrey_core.testing.samples import result
+    >>> absence(result(pair=True, linked=False))
+    '200 rows are too few to rule out a link: one with a correlation of up to about 0.24 could...'
+    """
+    design, graph = result.design, result.structure
+    columns = len(graph.labels) - len(
+        result.set_aside.keys() | {graph.labels[at] for at in design.role_columns}
+    )
+    linked = {frozenset((edge.cause, edge.effect)) for edge in links(result)}
+    lacking = len(linked) < math.comb(max(columns, 0), 2)
+    if result.verdict:
+        lacking = result.verdict.verdict == "independent"
+    if not lacking or (weakest := weakest_link(result)) is None:
+        return None
+    rows = counted(_rows_used(result) or 0, "row")
+    size = f"a correlation of up to about {weakest:.{2 if weakest > 0.01 else 3}f}"
+    dependent = {"time", "unit"}.intersection(design.roles) or design.repeating
+    more = ", or more, since these rows are not independent" * bool(dependent)
+    if result.verdict and weakest > SLIGHT:
+        return f"{rows} are too few to rule out a link: one with {size} could have been missed."
+    if result.verdict:
+        return f"Any link is slight: {rows} could only have missed one with {size}."
+    if weakest > SLIGHT or dependent:
+        return (
+            f"No edge does not mean no effect: {rows} could have missed a direct link with "
+            f"{size}{more}."
+        )
+    return f"Where there is no edge, any direct link is slight: {rows} could miss {size}."
+
+
+def _confidence(edge: Edge) -> str:
+    """Rounded down, so that an undecided edge never reads 0.90, nor a judged one 1.00."""
+    if edge.confidence is None:
+        return ""
+    percent = math.floor(round(100 * edge.confidence, 9))
+    return f"{(percent if edge.lag or edge.orientation == 'given' else min(percent, 99)) / 100:.2f}"
+
+
 def edge_table(result: Result) -> list[list[str]]:
-    """A header, then a row of safe text for each edge, in causal order."""
+    """A header, then a row for each edge of a ``result``, in causal order.
+
+    Lags, signs, confidence and frequencies each have a column if any edge has them.
+
+    >>> from andrey_core.testing.samples import result
+    >>> edge_table(result())[1]
+    ['a', '-->', 'b', '0.90', 'supported']
+    """
     labels, place = result.structure.labels, {each: at for at, each in enumerate(result.ordering)}
-    shares = result.arrow_shares()
-    header = ["cause", "", "effect", "strength", "orientation"]
-    rows = [header if shares is None else [*header, "frequency", "reversed"]]
-    for edge in sorted(result.structure.edges, key=lambda e: (place[e.cause], place[e.effect])):
-        ends = labels[edge.cause], labels[edge.effect]
-        link = "-?-" if edge.orientation == "undecided" else "-->"
-        row = [safe(ends[0]), link, safe(ends[1]), f"{edge.strength:.2f}", edge.orientation]
-        if shares is not None:
-            row += [f"{shares.get(way, 0):.0%}" for way in (ends, ends[::-1])]
-        rows.append(row)
-    return rows
+    edges = sorted(links(result), key=lambda e: (place[e.cause], place[e.effect], e.lag))
+    columns = {
+        "cause": [safe(labels[edge.cause]) for edge in edges],
+        "": [EDGE_TYPES[edge.marks][1] for edge in edges],
+        "effect": [safe(labels[edge.effect]) for edge in edges],
+    }
+    if any(edge.lag for edge in edges):
+        columns["lag"] = [str(edge.lag) for edge in edges]
+    if any(edge.sign != "~" for edge in edges):
+        columns["sign"] = [edge.sign for edge in edges]
+    columns["strength"] = ["" if math.isnan(e.strength) else f"{e.strength:.2f}" for e in edges]
+    if any(edge.confidence is not None for edge in edges):
+        columns["confidence"] = list(map(_confidence, edges))
+    columns["orientation"] = [edge.orientation for edge in edges]
+    if result.stability:
+        shares = {(a.cause, a.effect, a.lag): a.frequency for a in result.stability.frequencies}
+        ends = [(labels[edge.cause], labels[edge.effect], edge.lag) for edge in edges]
+        columns["frequency"] = [f"{shares.get(each, 0):.0%}" for each in ends]
+        columns["reversed"] = [
+            "" if lag else f"{shares.get((b, a, 0), 0):.0%}" for a, b, lag in ends
+        ]
+    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+
+
+def hidden_causes(result: Result) -> list[str]:
+    """A line for each hidden cause of a ``result``, with how strongly it drives each column.
+
+    >>> from andrey_core.testing.samples import varied_results
+    >>> hidden_causes(varied_results()["a graph with a hidden cause"])
+    ["Hidden 1, which is not measured, drives 'd' (+, 0.60), 'c' (-, 0.30)."]
+    """
+    graph, lines = result.structure, []
+    shares = result.stability.shared_causes if result.stability else ()
+    for name, cause, members in zip(graph.hidden_names, graph.hidden, result.hidden, strict=True):
+        driven = ", ".join(
+            f"{graph.labels[effect]!r} ({f'{sign}, ' * (sign != '~')}{strength:.2f})"
+            for effect, strength, sign in sorted(cause.links(), key=lambda link: -link[1])
+        )
+        line = f"{name.capitalize()}, which is not measured, drives {driven}."
+        if result.stability:
+            inside = sum(
+                each.frequency for each in shares if {each.cause, each.effect} <= {*members}
+            )
+            share = inside / math.comb(len(members), 2)
+            line += f" Two of them share a hidden cause in {share:.0%} of subsamples, on average."
+        lines.append(safe(line))
+    return lines
+
+
+def changes(result: Result) -> list[str]:
+    """A line for each condition of a ``result``, with the columns that it changed most.
+
+    >>> from andrey_core.testing.samples import varied_results
+    >>> changes(varied_results()["a graph with changes"])
+    ["The condition 'drug' acts on 'b' (0.40)."]
+    """
+    lines = []
+    for condition, group in groupby(result.ranked_changes, lambda change: change.condition):
+        named = [f"{change.column!r} ({change.strength:.2f})" for change in group]
+        more = len(named) - MOST_CHANGES_SHOWN
+        listed = ", ".join(named[:MOST_CHANGES_SHOWN]) + f", and {more:,} more" * (more > 0)
+        lines.append(safe(f"The condition {condition!r} acts on {listed}."))
+    if result.design.condition is not None and not lines:
+        lines.append("These rows show no change that a condition made to a column's own mechanism.")
+    return lines
+
+
+def legend(result: Result) -> list[str]:
+    """What each sign in the edge table of a ``result`` means, other than a settled arrow.
+
+    >>> from andrey_core.testing.samples import result
+    >>> legend(result())[0]
+    '-?- is undecided: the two are linked, but either direction, or a hidden common cause, may...'
+    """
+    used = set() if result.verdict else {EDGE_TYPES[edge.marks][1] for edge in links(result)}
+    return [f"{symbol} {meaning}." for symbol, meaning in SYMBOLS.items() if symbol in used]
 
 
 def notes(result: Result) -> list[str]:
-    """Safe sentences on what a list of edges does not show."""
-    metadata = result.metadata
-    lines = []
-    if any(edge.orientation == "undecided" for edge in result.structure.edges):
-        lines.append(f"-?- is undecided: {MEANINGS['undecided']}.")
-    lines += [f"Set aside {label!r}: {reason}" for label, reason in set_aside(result).items()]
-    if (shares := result.arrow_shares()) is not None:
-        if is_pair(result):
+    """Sentences on what the edges of a ``result`` do not show.
+
+    >>> from andrey_core.testing.samples import result
+    >>> notes(result())
+    ['No edge does not mean no effect: 200 rows could have missed a direct link with a...']
+    """
+    lines = [*result.notes]
+    lines += [f"Set aside {label!r}: {reason}" for label, reason in result.set_aside.items()]
+    lines += filter(None, [absence(result)])
+    if result.stability:
+        if result.verdict:
+            shares = result.arrow_shares() or {}
             lines += [
                 f"{cause!r} --> {effect!r}: frequency {shares.get((cause, effect), 0):.0%}."
                 for cause, effect in permutations(result.structure.labels)
             ]
-        lines.append(metadata["stability"]["summary"])
-    diagnostics = metadata.get("diagnostics", {})
-    lines += [each["summary"] for each in diagnostics.get("columns", ())]
-    lines += [f"Warning: {warning}" for warning in diagnostics.get("warnings", ())]
+        lines.append(result.stability.summary)
+    if result.diagnostics:
+        lines += result.diagnostics.summaries
+        lines += [f"Warning: {warning}" for warning in result.diagnostics.warnings]
+    return list(map(safe, lines))
+
+
+def findings(result: Result) -> list[list[str]]:
+    """The paragraphs that follow the edges of a ``result``, each as its lines.
+
+    >>> from andrey_core.testing.samples import result
+    >>> findings(result()) == [legend(result()), notes(result())]
+    True
+    """
+    paragraphs = [legend(result), hidden_causes(result), changes(result), notes(result)]
+    paragraphs += [str(effect).splitlines() for effect in result.effects]
+    return [lines for lines in paragraphs if lines]
+
+
+def questions(result: Result, python: bool = False) -> list[str]:
+    """The open questions of a ``result``, each with the option to type, and its ``python``.
+
+    >>> from andrey_core.testing.samples import result
+    >>> print(*questions(result()), sep="\\n")
+    What you know can settle the undecided edge:
+      Does 'b' come before 'c'?
+          If so, add:  --before b,c
+    """
+    if not (asked := result.questions):
+        return []
+    undecided = sum(not edge.directed for edge in links(result))
+    share = f"{sum(each.settles for each in asked):,} of the {undecided:,} undecided edges"
+    lines = [f"What you know can settle {share if undecided > 1 else 'the undecided edge'}:"]
+    for question in asked:
+        lines.append(
+            f"  {question.text}" + f" ({counted(question.settles, 'edge')})" * (undecided > 1)
+        )
+        lines.append(
+            f"      If so, add:  {question.option}" + f"   or in Python {question.python}" * python
+        )
     return list(map(safe, lines))
 
 
 def describe(result: Result, most_edges: int | None = None) -> str:
-    """The whole result as plain text."""
+    """A whole ``result`` as plain text, with at most ``most_edges`` of its edges.
+
+    >>> from andrey_core.testing.samples import result
+    >>> describe(result()).splitlines()[2]
+    'cause       effect  strength  orientation'
+    """
     parts = [[headline(result)]]
     header, *rows = edge_table(result)
-    if rows and not is_pair(result):
+    if rows and not result.verdict:
         shown = rows[:most_edges]
         parts.append(_aligned([header, *shown]))
         if len(shown) < len(rows):
             parts[-1].append(f"... and {len(rows) - len(shown):,} more; see .edges")
-    parts.append(notes(result))
+    parts += [*findings(result), questions(result, python=True)]
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 
@@ -99,17 +327,3 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows]
-
-
-def answer(result: Result) -> str:
-    """A pair's result as sentences."""
-    labels, metadata = result.structure.labels, result.metadata
-    cause, effect = (repr(labels[end]) for end in ENDS[metadata["leaning"] or "forward"])
-    leaning = f" They lean towards {cause} causing {effect}." if metadata["leaning"] else ""
-    sentence = {
-        "directed": f"{cause} causes {effect}.",
-        "undecided": f"The data do not tell which way {labels[0]!r} and {labels[1]!r} are linked."
-        + leaning,
-        "independent": f"{labels[0]!r} and {labels[1]!r} look independent.",
-    }[metadata["verdict"]]
-    return f"{sentence} {metadata['evidence']}"

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from andrey_core.cli.options import example_option, fit_options
+from andrey_core.cli.options import example_option, fit_options, pipeline_keys
 from andrey_core.config import name_of
 from andrey_core.errors import ConfigError, UsageError
 
@@ -34,7 +34,11 @@ def discover(file: str | None, style: str, **options: Any) -> None:
 @click.argument("file", required=False)
 @click.argument("names", nargs=-1, metavar="[X Y]")
 @example_option
-@fit_options("The estimator; pair_likelihood unless given. See `list estimator`.", SET_A_PARAMETER)
+@fit_options(
+    "The estimator; pair_likelihood unless given. See `list estimator`.",
+    SET_A_PARAMETER,
+    without=("focus", "hidden", "max_lag"),
+)
 def direction(file: str | None, names: tuple[str, ...], style: str, **options: Any) -> None:
     """Tell which of two columns causes the other.
 
@@ -62,23 +66,20 @@ def run(file: str, settings: dict[str, Any], style: str, **options: Any) -> None
     """
     from andrey_core import pipeline
 
-    _show(lambda: pipeline.run(file, **_given(options) | settings), style)
-
-
-def _given(options: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in options.items() if value not in (None, ())}
+    _show(lambda: pipeline.run(file, **pipeline_keys(options) | settings), style)
 
 
 def _fit(file: str | None, options: dict[str, Any], pair: bool) -> Any:
     if (file is None) == (options["example"] is None):
         raise click.UsageError("Give either a FILE (- is standard input), or --example greenhouse.")
-    from andrey_core.api import DEFAULT_METHOD, DEFAULT_PAIR_METHOD
+    from andrey_core.api import DEFAULT_PAIR_METHOD
+    from andrey_core.fitting import DEFAULT_METHOD
     from andrey_core.pipeline import Pipeline, execute
 
     settings = {f"estimator.{key}": value for key, value in options.pop("settings").items()}
     document = {"data": file, "estimator": DEFAULT_PAIR_METHOD if pair else DEFAULT_METHOD}
     try:
-        pipeline = Pipeline.of(document | _given(options), settings)
+        pipeline = Pipeline.of(document, pipeline_keys(options) | settings)
         if pair and not getattr(pipeline.estimator, "pair", False):
             method = name_of(pipeline.estimator)
             raise ConfigError(f"{method} finds graphs and gives no verdict. Use discover.")
@@ -93,7 +94,12 @@ def _show(work: Callable[[], Any], style: str) -> None:
     from andrey_core.cli.printing import print_outcome
     from andrey_core.cli.progress import progress_bar
 
-    # What a plugin prints must not end up in the JSON.
-    with progress_bar(), redirect_stdout(sys.stderr):
-        outcome = work()
+    try:
+        # What a plugin prints must not end up in the JSON.
+        with progress_bar(), redirect_stdout(sys.stderr):
+            outcome = work()
+    except BaseException as error:
+        if (finished := getattr(error, "result", None)) is not None:
+            print_outcome(finished, style)
+        raise
     print_outcome(outcome, style)

@@ -1,5 +1,8 @@
 """Finds the subcommands, and turns whatever ends one into a message and an exit status."""
 
+import errno
+import os
+import sys
 import warnings
 from pkgutil import resolve_name
 from typing import Any
@@ -11,7 +14,8 @@ from andrey_core.cli.messages import say
 from andrey_core.config import build
 from andrey_core.errors import ConfigError, DataError, PluginError, UsageError, nearest
 
-BAD_USAGE, BAD_DATA, INTERRUPTED = 2, 3, 130
+NOT_PRINTED, BAD_USAGE, BAD_DATA, INTERRUPTED = 1, 2, 3, 130
+WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 OWN_COMMANDS = {
     "discover": "andrey_core.cli.fit:discover",
     "direction": "andrey_core.cli.fit:direction",
@@ -60,6 +64,8 @@ class Commands(click.Group):
         if cmd_name in OWN_COMMANDS:
             return resolve_name(OWN_COMMANDS[cmd_name])
         if cmd_name.rpartition(":")[2] not in (names := self.list_commands(ctx)):
+            if ctx.resilient_parsing:  # a shell asks for completions, and wants no error
+                return None
             raise ConfigError(
                 f"There is no command {cmd_name!r}.{nearest(cmd_name, names)} "
                 f"The commands are {', '.join(names)}."
@@ -69,22 +75,39 @@ class Commands(click.Group):
         except UsageError as error:
             return _unavailable(cmd_name, error)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def main(self, *arguments: Any, **options: Any) -> Any:
         """A closed pipe is left to click, which ends quietly."""
+        if sys.stdout is None:
+            say("Error: Standard output is closed, so there is nowhere to print.")
+            sys.exit(NOT_PRINTED)
+        try:
+            return super().main(*arguments, **options)
+        except OSError as error:
+            if error.filename or error.errno not in WRITE_ERRORS:
+                raise
+            # Python would try the buffered text again as it exits, and fail aloud.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            say(f"Error: Cannot print the output: {error.strerror}.")
+            sys.exit(NOT_PRINTED)
+
+    def invoke(self, ctx: click.Context) -> Any:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
             try:
                 return super().invoke(ctx)
-            except UsageError as error:
-                message, status = f"Error: {error}", BAD_USAGE
-            except DataError as error:
-                message, status = f"Error: {error}", BAD_DATA
-            except MemoryError:
-                message, status = "Error: Out of memory. Use fewer rows or columns.", BAD_DATA
-            except KeyboardInterrupt:
-                message, status = "Interrupted.", INTERRUPTED
-        say(message)
+            except (UsageError, DataError, MemoryError, KeyboardInterrupt) as error:
+                message, status = _ending(error)
+                say("\nError: ".join([message, *getattr(error, "__notes__", ())]))
         ctx.exit(status)
+
+
+def _ending(error: BaseException) -> tuple[str, int]:
+    if isinstance(error, KeyboardInterrupt):
+        kept = getattr(error, "result", None) is not None
+        return "Interrupted." + " What was finished is kept." * kept, INTERRUPTED
+    if isinstance(error, MemoryError):
+        return "Error: Out of memory. Use fewer rows or columns.", BAD_DATA
+    return f"Error: {error}", BAD_USAGE if isinstance(error, UsageError) else BAD_DATA
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -2,7 +2,7 @@
 
 import sys
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import click
@@ -15,7 +15,7 @@ def _value(text: str) -> Any:
         return words[text.lower()]
     try:
         return tomllib.loads(f"value = {'0' * text.startswith('.')}{text}")["value"]
-    except (tomllib.TOMLDecodeError, RecursionError):
+    except (ValueError, RecursionError):
         return text
 
 
@@ -36,66 +36,169 @@ def _once(context: click.Context, option: click.Parameter, given: tuple[str, ...
     return given[0] if given else None
 
 
-def fit_options(method: str, setting: str) -> Callable[[Any], Any]:
-    """``method`` and ``setting`` are the help of the two options whose meaning varies."""
-    option = click.option
-    once: dict[str, Any] = {"multiple": True, "callback": _once}
-    options = [
-        option("-m", "--method", "estimator", metavar="NAME", help=method, **once),
-        option(
-            "--set",
-            "settings",
-            metavar="KEY=VALUE",
-            multiple=True,
-            callback=_settings,
-            help=setting,
+def _role(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
+    text = _once(context, option, given)
+    return text and {"true": True, "false": False}.get(text.lower(), text)
+
+
+def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
+    """Repeated ``NAME=VALUE``, as each name's values. A name may itself hold an equals sign."""
+    values: dict[str, list[str]] = {}
+    for pair in given:
+        name, equals, value = map(str.strip, pair.rpartition("="))
+        if not (name and equals):
+            raise click.BadParameter(f"write {option.metavar}; got {pair!r}.")
+        values.setdefault(name, []).extend(filter(None, [value]))
+    return values or None
+
+
+def _hidden(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
+    return [] if [each.lower() for each in given] == ["none"] else given or None
+
+
+def _option(*names: str, metavar: str, help: str, **more: Any) -> Any:
+    """An option with a value; unless told otherwise, one that may be given only once."""
+    return click.option(
+        *names, metavar=metavar, help=help, **{"multiple": True, "callback": _once} | more
+    )
+
+
+def _repeated(*names: str, metavar: str, help: str, callback: Any = None) -> Any:
+    return _option(*names, metavar=metavar, help=help, callback=callback)
+
+
+def _flag(name: str, help: str) -> Any:
+    return click.option(name, is_flag=True, default=None, help=help)
+
+
+def fit_options(method: str, setting: str, without: Collection[str] = ()) -> Callable[[Any], Any]:
+    """The options of a command that fits a table. ``pipeline_keys`` turns them into keys.
+
+    ``method`` and ``setting`` are the help of the two whose meaning varies, and ``without`` names
+    those to leave out, such as ``focus``.
+    """
+    options = {
+        "estimator": _option("-m", "--method", "estimator", metavar="NAME", help=method),
+        "settings": _repeated(
+            "--set", "settings", metavar="KEY=VALUE", help=setting, callback=_settings
         ),
-        option(
-            "-k",
-            "--knowledge",
-            metavar="FILE",
-            help="What you know already: a TOML or Tetrad file.",
-            **once,
-        ),
-        option(
-            "-o",
-            "--output",
-            "outputs",
-            metavar="FILE",
-            multiple=True,
-            help="Also write a file: .html .json .csv .png .svg .dot .graphml .gml. Repeatable.",
-        ),
-        option("--columns", metavar="A,B,...", multiple=True, help="Use only these columns."),
-        option("--drop", metavar="A,B,...", multiple=True, help="Leave out these columns."),
-        option("--sheet", metavar="NAME", help="The sheet of an Excel file."),
-        option(
-            "--stability",
-            type=int,
-            metavar="N",
-            help="Fit N subsamples too, and count how often each arrow appears.",
-        ),
-        option("--workers", type=int, metavar="N", help="Processes for the subsamples."),
-        option("--scheduler", metavar="ADDRESS", help="Fit the subsamples on this Dask cluster."),
-        option(
-            "--diagnostics",
-            is_flag=True,
-            default=None,
-            help="Say how well each column is explained. An HTML report always does.",
-        ),
-        option(
-            "--seed", type=int, metavar="N", help="The seed of every random choice; 0 unless given."
-        ),
-        format_option,
-    ]
+        **_OPTIONS,
+        "overwrite": overwrite_option,
+        "style": format_option,
+    }
 
     def decorate(command: Any) -> Any:
-        for each in reversed(options):
-            command = each(command)
+        for name, option in reversed(options.items()):
+            command = command if name in without else option(command)
         return command
 
     return decorate
 
 
+def pipeline_keys(options: dict[str, Any]) -> dict[str, Any]:
+    """The values of ``fit_options`` that were given, other than ``--set``, by their dotted keys."""
+    keys = {}
+    for name, value in options.items():
+        if name == "kinds" and value:
+            value = {column: "".join(kinds[-1:]) for column, kinds in value.items()}
+        if value is not None and value != () and name not in ("settings", "style"):
+            keys[_NESTED.get(name, name)] = value
+    return keys
+
+
+_NESTED = {name: f"reading.{name}" for name in ("separator", "decimal", "header", "empty", "kinds")}
+_NESTED["max_lag"] = "estimator.max_lag"
+COLUMNS = "A,B,..."
+_OPTIONS = {
+    "outputs": _repeated(
+        "-o",
+        "--output",
+        "outputs",
+        metavar="FILE",
+        help="Also write a file: .html .json .csv .png .svg .dot .graphml .gml .txt. Repeatable.",
+    ),
+    "columns": _repeated("--columns", metavar=COLUMNS, help="Use only these columns."),
+    "drop": _repeated("--drop", metavar=COLUMNS, help="Leave out these columns."),
+    "focus": _option("--focus", metavar="COLUMN", help="Show only the part around this column."),
+    "first": _repeated("--first", metavar=COLUMNS, help="No other column causes these."),
+    "last": _repeated("--last", metavar=COLUMNS, help="These cause no other column."),
+    "before": _repeated(
+        "--before", metavar=COLUMNS, help="A comes before B, so B does not cause A. Repeatable."
+    ),
+    "hidden": _repeated(
+        "--hidden",
+        metavar=COLUMNS,
+        help="These share a hidden cause; `none` says that nothing is hidden. Repeatable.",
+        callback=_hidden,
+    ),
+    "knowledge": _option(
+        "-k", "--knowledge", metavar="FILE", help="What you know already: a TOML or Tetrad file."
+    ),
+    "time": _option(
+        "--time",
+        metavar="COLUMN",
+        help="The column of times; `true` for rows in order, `false` for independent rows. Unless given, the table decides.",
+        callback=_role,
+    ),
+    "max_lag": _option(
+        "--max-lag", metavar="N", help="The most steps from a cause to its effect.", type=int
+    ),
+    "unit": _option(
+        "--unit",
+        metavar="COLUMN",
+        help="The column that tells people, sites or runs apart; `false` for none.",
+        callback=_role,
+    ),
+    "condition": _option(
+        "--condition", metavar="COLUMN", help="The column that names each row's experiment."
+    ),
+    "control": _option("--control", metavar="VALUE", help="The baseline among the conditions."),
+    "targets": _repeated(
+        "--targets",
+        metavar="VALUE=A,B",
+        help="The columns that a condition acts on. Repeatable.",
+        callback=_pairs,
+    ),
+    "sheet": _option("--sheet", metavar="NAME", help="The sheet of an Excel file."),
+    "separator": _option(
+        "--separator",
+        metavar="CHAR",
+        help="What parts the cells, if the guess is wrong; or `tab`, `space`.",
+    ),
+    "decimal": _option("--decimal", metavar="MARK", help="The decimal mark: a point or a comma."),
+    "header": _option(
+        "--header", metavar="ROW", help="The row of names, from 1; 0 for none.", type=int
+    ),
+    "empty": _repeated("--empty", metavar="WORD", help="A word for an empty cell. Repeatable."),
+    "kinds": _repeated(
+        "--kind",
+        "kinds",
+        metavar="COLUMN=KIND",
+        help="Read a column as number, category, identifier, date, day-first or month-first. Repeatable.",
+        callback=_pairs,
+    ),
+    "reader": _option("--reader", metavar="NAME", help="The reader. See `list reader`."),
+    "stability": _option(
+        "--stability",
+        metavar="N",
+        help="Fit N subsamples too, and count how often each arrow appears.",
+        type=int,
+    ),
+    "workers": _option("--workers", metavar="N", help="Processes for the subsamples.", type=int),
+    "scheduler": _option(
+        "--scheduler", metavar="ADDRESS", help="Fit the subsamples on this Dask cluster."
+    ),
+    "diagnostics": _flag(
+        "--diagnostics", "Say how well each column is explained. An HTML report always does."
+    ),
+    "leaning": _flag(
+        "--leaning", "Turn undecided edges into arrows as they lean, for a tool that needs a DAG."
+    ),
+    "seed": _option(
+        "--seed", metavar="N", help="The seed of every random choice; 0 unless given.", type=int
+    ),
+}
+overwrite_option = _flag("--overwrite", "Replace a file even if it is no earlier output.")
 format_option = click.option(
     "--format",
     "style",

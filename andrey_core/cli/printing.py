@@ -23,26 +23,31 @@ def print_outcome(outcome: Result | Comparison, style: str) -> None:
 
 
 def _print_result(result: Result, console: Console) -> None:
-    console.print(wording.headline(result), style="" if wording.is_pair(result) else "bold")
+    console.print(wording.headline(result), style="" if result.verdict else "bold")
     header, *rows = wording.edge_table(result)
-    if rows and not wording.is_pair(result):
+    if rows and not result.verdict:
         grid = terminal.table(header, rows)
         for line, row in zip(grid.rows, rows, strict=True):
             if row[header.index("orientation")] == "undecided":
                 line.style = UNDECIDED_STYLE
         console.print("", grid)
-    if notes := wording.notes(result):
-        console.print("", *notes, sep="\n")
+    for paragraph in wording.findings(result):
+        console.print("", *paragraph, sep="\n")
     if "scores" in result.metadata:
         _print_frame("Against the true graph", pd.DataFrame([result.metadata["scores"]]), console)
+    if questions := wording.questions(result):
+        console.print(f"\n{questions[0]}", style="bold")
+        # An option that is folded at the window's edge could not be copied.
+        console.print(*questions[1:], sep="\n", soft_wrap=True)
 
 
 def _print_comparison(comparison: Comparison, console: Console) -> None:
     for name, result in comparison.results.items():
         console.print(f"{name}: {wording.headline(result)}", style="bold")
-        for note in wording.notes(result):
-            if not note.startswith("-?-"):  # a sign that the agreement table does not use
-                console.print(f"  {note}")
+        # The legend is of signs that the agreement table does not use.
+        for paragraph in wording.findings(result):
+            for line in paragraph if paragraph != wording.legend(result) else ():
+                console.print(f"  {line}")
     _print_frame("Where they agree", comparison.agreement, console)
     if (scores := comparison.scores) is not None:
         _print_frame("Against the true graph", scores, console)

@@ -10,8 +10,4 @@ PathLike = str | os.PathLike[str]
 
 def named_by_extension(kind: str, path: PathLike) -> str | None:
     """The component for a file's extension, if any. A plugin never displaces a built-in one."""
-    extension = Path(path).suffix.removeprefix(".").lower()
-    owners = [each.distribution for each in registry.providers(kind) if each.name == extension]
-    if registry.DISTRIBUTION in owners:
-        return registry.builtin(extension)
-    return extension if owners else None
+    return registry.preferring_builtin(kind, Path(path).suffix.removeprefix(".").lower())

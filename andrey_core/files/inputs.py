@@ -1,10 +1,8 @@
 """What reading any input has in common: the errors, the encoding, and a note not to overwrite."""
 
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from andrey_core.errors import ConfigError, DataError
 from andrey_core.files import PathLike
@@ -41,10 +39,3 @@ def read_text(path: PathLike) -> str:
     if Path(path).stat().st_size > MOST_TEXT_BYTES:
         raise DataError(f"The file is larger than the limit of {MOST_TEXT_BYTES >> 20} MiB.")
     return Path(path).read_text(encoding=ENCODING)
-
-
-def read_toml(path: PathLike) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise DataError(f"This is not valid TOML: {error}.") from error

@@ -10,7 +10,8 @@ from andrey_core import registry
 from andrey_core.config import build
 from andrey_core.errors import KnowledgeError, PluginError, nearest
 from andrey_core.files import PathLike, named_by_extension
-from andrey_core.files.inputs import read_toml, reading
+from andrey_core.files.documents import read_toml
+from andrey_core.files.inputs import reading
 from andrey_core.knowledge import Knowledge
 
 

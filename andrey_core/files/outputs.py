@@ -1,8 +1,7 @@
-"""Writes files whole or not at all, and never over an input."""
-
-from __future__ import annotations
+"""Writes files whole or not at all, never over an input, and unasked only over our own."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,10 +12,12 @@ from andrey_core import registry
 from andrey_core.config import build
 from andrey_core.errors import ConfigError
 from andrey_core.files import PathLike, named_by_extension
-from andrey_core.files.inputs import sources
+
+# How much of a file is searched for the signature of an earlier output.
+HEAD_BYTES = 4096
 
 
-def same_file(first: PathLike, second: PathLike) -> bool:
+def _same_file(first: PathLike, second: PathLike) -> bool:
     """Sees through links, letter case where the file system ignores it, and ``- < file``."""
     try:
         return os.path.samestat(
@@ -26,23 +27,61 @@ def same_file(first: PathLike, second: PathLike) -> bool:
         return os.path.realpath(first) == os.path.realpath(second)
 
 
-def check_outputs(paths: Iterable[PathLike], inputs: Iterable[PathLike] = ()) -> None:
-    """Refuses any path that cannot be written, is one of ``inputs``, or is named twice."""
+def check_outputs(
+    paths: Iterable[PathLike],
+    inputs: Iterable[PathLike] = (),
+    *,
+    overwrite: bool = False,
+    signature: bytes | None = None,
+) -> None:
+    """Raises a ``ConfigError`` for any path that cannot or must not be written.
+
+    Args:
+        paths: The files to write. None may be named twice.
+        inputs: Files that are never replaced.
+        overwrite: Whether a file that is no earlier output may be replaced.
+        signature: A pattern that marks an earlier output in its first 4 KiB, beside the
+            ``signature`` of the exporter for its extension.
+
+    >>> check_outputs(["graph.json", "report.html"], ["table.csv"])
+    """
     inputs, targets = list(inputs), [Path(path) for path in paths]
     for count, path in enumerate(targets):
         try:
             fault = _fault(path, inputs, targets[:count])
+            if not (fault or overwrite or _is_replaceable(path, signature)):
+                fault = (
+                    "a file of that name exists, and is not known to be an earlier output. Choose "
+                    "another name, or give --overwrite (overwrite=True in Python)"
+                )
         except OSError as error:
             fault = f"{error.strerror}. Choose another name"
         if fault:
             raise ConfigError(f"Cannot write {str(path)!r}: {fault}.")
 
 
+def _is_replaceable(path: Path, signature: bytes | None) -> bool:
+    if not path.exists():
+        return True
+    with path.open("rb") as file:
+        head = file.read(HEAD_BYTES)
+    name = named_by_extension("exporter", path)
+    usual = name and getattr(registry.find("exporter", name).load(), "signature", None)
+    return not head or any(re.search(each, head) for each in (signature, usual) if each)
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    try:
+        return path.stat().st_size == len(content) > 0 and path.read_bytes() == content
+    except OSError:
+        return False
+
+
 def _fault(path: Path, inputs: list[PathLike], earlier: list[Path]) -> str | None:
     folder = Path(os.path.realpath(path)).parent
-    if any(same_file(path, each) for each in inputs):
+    if any(_same_file(path, each) for each in inputs):
         return "it is an input, and inputs are never overwritten. Choose another name"
-    if any(same_file(path, each) for each in earlier):
+    if any(_same_file(path, each) for each in earlier):
         return "it is named as an output twice. Give each output its own name"
     if not folder.is_dir():
         return "its folder does not exist. Make the folder first"
@@ -53,9 +92,25 @@ def _fault(path: Path, inputs: list[PathLike], earlier: list[Path]) -> str | Non
     return None
 
 
-def write_whole(path: PathLike, content: bytes, inputs: Iterable[PathLike] = ()) -> None:
-    """A failure or an interruption leaves whatever was at ``path`` as it was."""
-    check_outputs([path], inputs)
+def write_whole(
+    path: PathLike,
+    content: bytes,
+    inputs: Iterable[PathLike] = (),
+    *,
+    overwrite: bool = False,
+    signature: bytes | None = None,
+) -> None:
+    """Writes ``content``; a failure or an interruption leaves whatever was at ``path`` as it was.
+
+    The other arguments are those of ``check_outputs``. A file that already holds exactly this
+    content counts as an earlier output.
+
+    >>> write_whole("note.md", b"Done.")
+    >>> Path("note.md").read_bytes()
+    b'Done.'
+    """
+    overwrite = overwrite or _holds(Path(path), content)
+    check_outputs([path], inputs, overwrite=overwrite, signature=signature)
     target = Path(path).resolve()
     draft = target.with_name(f".{uuid4().hex}.part")
     try:
@@ -73,12 +128,12 @@ def write_whole(path: PathLike, content: bytes, inputs: Iterable[PathLike] = ())
 
 
 def exporter_for(path: PathLike) -> Any:
+    """The exporter that the extension of ``path`` names.
+
+    >>> exporter_for("graph.json")
+    JsonExporter()
+    """
     if (name := named_by_extension("exporter", path)) is None:
         endings = ", ".join(sorted({f".{each.name}" for each in registry.providers("exporter")}))
         raise ConfigError(f"Cannot write {str(path)!r}: its name must end in one of {endings}.")
     return build("exporter", name)
-
-
-def save(result: Any, path: PathLike) -> None:
-    """Writes a result in the format of the extension, but over no table or knowledge read here."""
-    write_whole(path, exporter_for(path).export(result), sources)

@@ -5,14 +5,15 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 
 from andrey_core.edge import ORIENTATIONS, Edge, HiddenCause
 from andrey_core.errors import DataError, nearest
 from andrey_core.files import PathLike
-from andrey_core.files.inputs import read_text, reading
+from andrey_core.files.documents import read_json
+from andrey_core.files.inputs import reading
 from andrey_core.graph import Graph
 from andrey_core.pairs import RULED_OUT
 from andrey_core.result import Result, plain
@@ -85,12 +86,7 @@ def load(path: PathLike) -> Result:
     True
     """
     with reading(path, protect=False):
-        text = read_text(path)
-        try:
-            document = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise DataError(f"This is not JSON, or it is cut short: {error}.") from error
-        return _result(document)
+        return _result(read_json(path))
 
 
 def _result(document: Any) -> Result:
@@ -190,6 +186,8 @@ def _require(condition: bool, fault: str) -> None:
 @attrs.frozen(kw_only=True)
 class JsonExporter:
     """The whole result as JSON, which ``load`` reads back and ``run`` repeats."""
+
+    signature: ClassVar[bytes] = rb'\A\{\s*"format": \d+,\s*"(kind|labels)": '
 
     def export(self, result: Result) -> bytes:
         return to_json(result).encode()

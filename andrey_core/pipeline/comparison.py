@@ -10,17 +10,30 @@ import attrs
 import pandas as pd
 
 from andrey_core.display import safe
+from andrey_core.edge import TWO_HEADS
 from andrey_core.files.results import to_document
 from andrey_core.graph import Label
 from andrey_core.result import Result
+from andrey_core.wording import links
 
 Arrow = tuple[Label, Label]
 OWN_COLUMNS = ("cause", "effect", "agree", "truth")
+# How the file of an agreement table starts.
+SIGNATURE = rb"\A(\xef\xbb\xbf)?cause,effect,[^\n]+,agree(,truth)?\r\n"
 
 
 @attrs.frozen
 class Comparison:
-    """The result of each estimator by name, on one table, and the true arrows if known."""
+    """What several estimators found in one table.
+
+    Args:
+        results: The result of each, by its name.
+        truth: The true arrows, if they are known.
+
+    >>> from andrey_core.testing.samples import result
+    >>> Comparison({"one": result(), "two": result(linked=False)}).agreement.values.tolist()
+    [['a', 'b', 'yes', 'no', 1], ['b', 'c', 'undecided', 'no', 0]]
+    """
 
     results: dict[str, Result]
     truth: list[Arrow] | None = None
@@ -81,10 +94,12 @@ class Comparison:
 def _arrows(result: Result) -> dict[Arrow, bool]:
     """Each arrow, and whether its direction is decided."""
     labels = result.structure.labels
-    return {
-        (labels[edge.cause], labels[edge.effect]): edge.orientation != "undecided"
-        for edge in result.structure.edges
-    }
+    arrows: dict[Arrow, bool] = {}
+    # Two heads claim no link. Of one at several lags, the settled edge is sorted last, and counts.
+    for edge in sorted(links(result), key=lambda edge: edge.directed):
+        if edge.marks != TWO_HEADS:
+            arrows[labels[edge.cause], labels[edge.effect]] = edge.directed
+    return arrows
 
 
 def _view(arrow: Arrow, arrows: dict[Arrow, bool]) -> str:

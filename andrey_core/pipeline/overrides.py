@@ -8,18 +8,28 @@ import attrs
 from andrey_core import registry
 from andrey_core.config import spec_of, under
 from andrey_core.errors import ConfigError
+from andrey_core.files.documents import MOST_DEPTH, excess
 
 
 def overridden(document: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
     """A copy. ``estimator.pruner.alpha`` works also where the pruner is a name or a default."""
     changed = dict(document)
     for key, value in overrides.items():
+        if key.count(".") > MOST_DEPTH:
+            raise ConfigError(f"A key is nested more than {MOST_DEPTH} deep.")
         changed = _assigned(changed, key.split("."), value, _KINDS)
+    if fault := excess({key: value for key, value in changed.items() if key != "data"}):
+        raise ConfigError(f"A setting {fault}.")
     return changed
 
 
 # What stands under each key of a pipeline: the kind of a component, or a collection of them.
-_KINDS = {"estimator": "estimator", "example": "example", "estimators": ["estimator"]}
+_KINDS = {
+    "estimator": "estimator",
+    "example": "example",
+    "reader": "reader",
+    "estimators": ["estimator"],
+}
 
 
 def _assigned(node: Any, keys: Sequence[str], value: Any, kind: Any) -> Any:

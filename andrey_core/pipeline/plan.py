@@ -10,19 +10,21 @@ from typing import Any
 
 import attrs
 
-from andrey_core.api import DEFAULT_METHOD
-from andrey_core.config import build, check_keys, name_of, under
+from andrey_core.config import build, name_of, under
 from andrey_core.errors import ConfigError, ConfigTypeError, DataError, KnowledgeError
 from andrey_core.files import PathLike
-from andrey_core.files.inputs import read_toml, reading
+from andrey_core.files.documents import read_toml
+from andrey_core.files.inputs import reading
 from andrey_core.files.knowledge import knowledge_from, read_knowledge
+from andrey_core.fitting import DEFAULT_METHOD, check_roles
 from andrey_core.graph import Label
 from andrey_core.knowledge import Knowledge
 from andrey_core.parameters import flag, integer, text
 from andrey_core.pipeline.comparison import OWN_COLUMNS
 from andrey_core.pipeline.overrides import overridden
-from andrey_core.protocols import Estimator, Example
-from andrey_core.registry import builtin
+from andrey_core.pipeline.wrappers import Wrapper, wrappers_among
+from andrey_core.protocols import Estimator, Example, Reader
+from andrey_core.roles import Roles
 
 
 def _key(check: Callable[[Any], Any], default: Any = None) -> Any:
@@ -100,12 +102,14 @@ def _estimators(specs: Any) -> dict[str, Estimator]:
     return named
 
 
-def _stability(value: Any) -> dict[str, Any]:
-    settings = dict(value) if isinstance(value, Mapping) else {"n_subsamples": value}
-    if "estimator" in settings:
-        raise ConfigError("Give the estimator at the top of the pipeline.", ("estimator",))
-    build("estimator", builtin("stability"), **settings)
-    return settings
+def _reading(value: Any) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise ConfigTypeError(f"Give a table of the reader's parameters; got {value!r}.")
+    return dict(value)
+
+
+def _groups(value: Any) -> tuple[tuple[Label, ...], ...]:
+    return _list_of(_list_of(_column))(value)
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -115,26 +119,43 @@ class Pipeline:
     data: Any = _key(_data)
     example: Example | None = _key(lambda spec: build("example", spec))
     sheet: str | None = text(None, "The sheet of an Excel file.")
+    reader: Reader | None = _key(lambda spec: build("reader", spec))
+    reading: dict[str, Any] | None = _key(_reading)
     columns: tuple[Label, ...] | None = _key(_list_of(_column))
     drop: tuple[Label, ...] = _key(_list_of(_column), ())
+    time: Any = None
+    unit: Any = None
+    condition: Any = None
+    control: Any = None
+    targets: Any = None
     knowledge: Known = _key(_knowledge, Known())
+    first: tuple[Label, ...] = _key(_list_of(_column), ())
+    last: tuple[Label, ...] = _key(_list_of(_column), ())
+    before: tuple[tuple[Label, ...], ...] = _key(_groups, ())
+    hidden: tuple[tuple[Label, ...], ...] | None = _key(_groups)
     estimator: Estimator | None = _key(_estimator)
     estimators: dict[str, Estimator] | None = _key(_estimators)
+    wrappers: tuple[Wrapper, ...] = ()
     truth: str | None = _key(_path)
-    stability: dict[str, Any] | None = _key(_stability)
     workers: int | None = integer(None, "Processes on this machine.", least=1, most=1024)
     scheduler: str | None = text(None, "The address of a Dask scheduler.")
     diagnostics: bool = flag(False, "Whether each result holds its diagnostics.")
+    focus: Label | None = _key(_column)
+    leaning: bool = flag(False, "Whether undecided edges become arrows, as they lean.")
     seed: int = integer(0, "The seed of every random choice.")
     outputs: tuple[str, ...] = _key(_list_of(_path), ())
+    overwrite: bool = flag(False, "Whether a file that is no earlier output may be replaced.")
 
     def __attrs_post_init__(self) -> None:
         if (self.data is None) == (self.example is None):
             raise ConfigError("Give either the path of a table, or an 'example'.", ("data",))
         if (self.estimator is None) == (self.estimators is None):
             raise ConfigError("Give either 'estimator' or 'estimators'.", ("estimators",))
-        if self.sheet is not None and not isinstance(self.data, str):
-            raise ConfigError("Only an Excel file has sheets.", ("sheet",))
+        for key in ("sheet", "reader", "reading"):
+            if getattr(self, key) is not None and not isinstance(self.data, str):
+                raise ConfigError("This applies only to data that are read from a file.", (key,))
+        for estimator in self._named.values():
+            check_roles(estimator, self.roles)
 
     @classmethod
     def of(cls, document: Mapping[str, Any], overrides: Mapping[str, Any]) -> Pipeline:
@@ -146,8 +167,13 @@ class Pipeline:
             if key in overrides:
                 document.pop(displaced, None)
         document = overridden(document, overrides)
-        check_keys("A pipeline", cls, document)
-        return cls(**document)
+        own = attrs.fields_dict(cls).keys() - {"wrappers"}
+        wrappers = wrappers_among({key: document[key] for key in document if key not in own}, own)
+        return cls(wrappers=wrappers, **{key: document[key] for key in document if key in own})
+
+    @property
+    def roles(self) -> Roles:
+        return Roles.saved_in(attrs.asdict(self, recurse=False))
 
     @property
     def inputs(self) -> list[str]:
@@ -155,20 +181,22 @@ class Pipeline:
             path for path in (self.data, self.knowledge.path, self.truth) if isinstance(path, str)
         ]
 
+    @property
+    def _named(self) -> dict[str, Any]:
+        return self.estimators or {name_of(self.estimator): self.estimator}
+
     def methods(self) -> dict[str, Estimator]:
-        """Each estimator by name, with stability and its workers around it."""
-        named: dict[str, Any] = self.estimators or {name_of(self.estimator): self.estimator}
-        return {name: self._equipped(estimator) for name, estimator in named.items()}
+        """Each estimator by name, inside the wrappers, and with the means that it can use."""
+        return {name: self._equipped(estimator) for name, estimator in self._named.items()}
 
     def _equipped(self, estimator: Any) -> Estimator:
-        if self.stability is not None and name_of(estimator) == "stability":
-            estimator = build("estimator", estimator, **self.stability)
-        elif self.stability is not None:
-            estimator = build(
-                "estimator", builtin("stability"), estimator=estimator, **self.stability
-            )
+        for wrapper in self.wrappers:
+            estimator = wrapper.around(estimator)
         if self.scheduler is not None and not hasattr(estimator, "scheduler"):
-            raise ConfigError("Only stability runs on a cluster. Ask for it too.", ("scheduler",))
+            raise ConfigError(
+                f"{name_of(estimator)} does not run on a cluster. Ask for subsamples too.",
+                ("scheduler",),
+            )
         means = {"workers": self.workers, "scheduler": self.scheduler}
         given = {key: each for key, each in means.items() if each and hasattr(estimator, key)}
         return build("estimator", estimator, **given)
@@ -181,6 +209,11 @@ def read_document(path: PathLike) -> dict[str, Any]:
             document = read_toml(path)
     except DataError as error:
         raise ConfigError(str(error)) from error
+    if "overwrite" in document:
+        # A pipeline may come from anyone, so only whoever runs it can give up a file.
+        raise ConfigError(
+            "A file cannot ask for this. Give --overwrite when you run it.", ("overwrite",)
+        )
     folder = Path(path).parent
 
     def anchor(value: Any) -> Any:

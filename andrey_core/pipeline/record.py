@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ import attrs
 from andrey_core.config import spec_of
 from andrey_core.errors import ConfigError, DataWarning
 from andrey_core.pipeline.plan import Pipeline
+from andrey_core.registry import DISTRIBUTION
 from andrey_core.result import Result
 
 # A saved result may come from anyone, so it never chooses what is written or connected to.
@@ -20,13 +21,24 @@ RECALLED = (
     "data",
     "example",
     "sheet",
+    "reader",
+    "reading",
     "columns",
     "drop",
+    "time",
+    "unit",
+    "condition",
+    "control",
+    "targets",
     "knowledge",
     "estimator",
     "diagnostics",
+    "focus",
+    "leaning",
     "seed",
 )
+# Overrides that leave the edges as they were.
+HARMLESS = {"data", "outputs", "overwrite", "workers", "scheduler", "diagnostics", "truth"}
 
 
 def recorded(result: Result, pipeline: Pipeline) -> Result:
@@ -38,6 +50,8 @@ def recorded(result: Result, pipeline: Pipeline) -> Result:
         "data": from_file and _shareable(Path(pipeline.data), *folders),
         "example": pipeline.example and spec_of(pipeline.example),
         "sheet": pipeline.sheet,
+        "reader": pipeline.reader and spec_of(pipeline.reader),
+        "reading": pipeline.reading,
         "columns": pipeline.columns,
         "drop": pipeline.drop,
         "diagnostics": pipeline.diagnostics,
@@ -83,18 +97,25 @@ def recalled(result: Result, folder: Path, data_given: bool) -> dict[str, Any]:
     return {key: value for key, value in document.items() if value is not None}
 
 
-def warn_of_changes(earlier: Result, result: Result) -> None:
+def warn_of_changes(earlier: Result, result: Result, overrides: Iterable[str]) -> None:
     """Says why a repeat may differ from the saved result, unless the user asked for a change."""
-    before, now = _without_scheduler(earlier.config), result.config
-    if before.get("data_hash") != now["data_hash"]:
-        message = "The data have changed since the result was saved."
-    elif earlier.structure.oriented_edges() == result.structure.oriented_edges() or any(
-        before.get(key) != now[key] for key in ("estimator", "knowledge", "seed")
-    ):
+    before, now = earlier.config, result.config
+    changed = {key.partition(".")[0] for key in overrides} - HARMLESS
+    if changed & {"example", "sheet", "reader", "reading", "columns", "drop", "condition"}:
         return
-    else:
+    releases = before.get("versions"), now["versions"]
+    if before.get("data_hash") != now["data_hash"]:
+        message = "The data have changed since the result was saved"
+        same = (
+            isinstance(releases[0], dict)
+            and releases[0].get(DISTRIBUTION) == releases[1][DISTRIBUTION]
+        )
+        message += "." if same else ", or this release reads them differently."
+    elif not changed and earlier.structure.oriented_edges() != result.structure.oriented_edges():
         message = (
             "The edges differ from the saved ones, though the data and the config do not. They "
-            f"were found with {before.get('versions')}, and these with {now['versions']}."
+            f"were found with {releases[0]}, and these with {releases[1]}."
         )
+    else:
+        return
     warnings.warn(message, DataWarning, stacklevel=3)

@@ -2,38 +2,76 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import Any
+
+import attrs
 
 from andrey_core.column import ColumnFinder
 from andrey_core.errors import ConfigError, DataError, DataWarning, nearest
 from andrey_core.graph import Label
 from andrey_core.knowledge import Knowledge, Statements
+from andrey_core.roles import Roles
 
 
 def chosen(
-    labels: Sequence[Label], columns: Iterable[Label] | None, drop: Iterable[Label]
+    labels: Sequence[Label],
+    columns: Iterable[Label] | None,
+    drop: Iterable[Label],
+    needed: Iterable[Label] = (),
 ) -> list[int]:
-    """The indices of ``columns`` (of all, if None), in that order, less those of ``drop``."""
-    wanted = range(len(labels)) if columns is None else list(_indices(labels, columns, "columns"))
+    """The indices of ``columns`` (of all, if None), in that order, less those of ``drop``.
+
+    Columns that are ``needed`` for a role stay, whatever the choice.
+    """
+    wanted = range(len(labels)) if columns is None else list(indices(labels, columns, "columns"))
     if len(set(wanted)) < len(wanted):
         twice = next(index for index in wanted if wanted.count(index) > 1)
         raise ConfigError(f"The column {labels[twice]!r} is named twice.", ("columns",))
-    dropped = set(_indices(labels, drop, "drop"))
-    if len(kept := [index for index in wanted if index not in dropped]) < min(2, len(labels)):
+    dropped = set(indices(labels, drop, "drop"))
+    roles = [labels.index(label) for label in needed]
+    kept = [index for index in wanted if index not in dropped or index in roles]
+    if len(kept) < min(2, len(labels)):
         raise ConfigError(f"Keep at least 2 columns; the choice leaves {len(kept)}.", ("columns",))
-    return kept
+    return kept + [index for index in roles if index not in kept]
 
 
-def _indices(labels: Sequence[Label], names: Iterable[Label], key: str) -> Iterator[int]:
+def indices(labels: Sequence[Label], names: Iterable[Label], key: str) -> Iterator[int]:
     """Text that is no column's name may be an index, or several names with commas between."""
     index_of = ColumnFinder(labels)
     for name in names:
         if isinstance(name, int) or index_of.get(name) is not None:
             yield index_of(name, key)
         elif "," in name:
-            yield from _indices(labels, filter(None, map(str.strip, name.split(","))), key)
+            yield from indices(labels, filter(None, map(str.strip, name.split(","))), key)
         else:
             yield index_of(int(name) if re.fullmatch(r"\d{1,9}", name) else name, key)
+
+
+def named(labels: Sequence[Label], names: Iterable[Label], key: str) -> list[Label]:
+    """The same as ``indices``, in the table's own spelling."""
+    return [labels[index] for index in indices(labels, names, key)]
+
+
+def one(labels: Sequence[Label], name: Label, key: str) -> Label:
+    if len(found := named(labels, [name], key)) != 1:
+        raise ConfigError(f"Give one column; got {name!r}.", (key,))
+    return found[0]
+
+
+def spelt_roles(roles: Roles, labels: Sequence[Label]) -> Roles:
+    """The roles by name, since an index would shift with the choice of columns."""
+    columns: dict[str, Any] = {key: one(labels, name, key) for key, name in roles.columns.items()}
+    targets = {at: named(labels, hit, "targets") for at, hit in (roles.targets or {}).items()}
+    return attrs.evolve(roles, **columns, targets=targets or None)
+
+
+def narrow_roles(roles: Roles, kept: Container[Label]) -> Roles:
+    """A condition whose targets are all left out may act anywhere among the rest."""
+    stated = roles.targets or {}
+    targets = {level: [each for each in hit if each in kept] for level, hit in stated.items()}
+    known = {level: hit for level, hit in targets.items() if hit or not stated[level]}
+    return attrs.evolve(roles, targets=known or None)
 
 
 def narrow_knowledge(knowledge: Knowledge, labels: Sequence[Label], kept: list[int]) -> Knowledge:

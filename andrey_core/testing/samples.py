@@ -1,19 +1,38 @@
 """Small inputs that every method should be able to take."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import attrs
 import numpy as np
 
+from andrey_core.design import Design
+from andrey_core.edge import Edge, HiddenCause
 from andrey_core.fitting import fit
-from andrey_core.graph import Edge
+from andrey_core.graph import Graph
 from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Floats
 from andrey_core.pairs import pair_result
 from andrey_core.result import Result
+from andrey_core.sections import Change, Verdict
 from andrey_core.table import Column, Table
 
 # The true edges are a -> b -> c. Column d is apart, and the columns are not in causal order.
 LABELS = ("b", "a", "d", "c")
 ORDER = (1, 0, 3, 2)
+# A column's own past, a loop through time, and a link at a second lag.
+LAGGED = (
+    Edge(0, 0, 0.5, "given", lag=1),
+    Edge(3, 1, 0.3, "given", sign="-", lag=2),
+    Edge(1, 0, 0.2, "given", lag=1),
+)
+MARKED = (
+    Edge(1, 0, 0.9, marks=("circle", "arrow")),
+    Edge(0, 3, 0.7),
+    Edge(2, 0, 0.4, marks=("arrow", "arrow")),
+)
+HIDDEN = HiddenCause((2, 3), (0.6, 0.3), "+-")
+UNDECIDED = Verdict("undecided", "backward", 0.1, "This is a sample.")
 
 
 def table(seed: int = 0, *, pair: bool = False) -> Table:
@@ -54,11 +73,34 @@ def result(seed: int = 0, *, pair: bool = False, linked: bool = True) -> Result:
     return fit(_Truth(linked=linked), table(seed, pair=pair), None, seed)
 
 
+def _with(
+    base: Result,
+    edges: Iterable[Edge],
+    kind: str = "dag",
+    hidden: Iterable[HiddenCause] = (),
+    **sections: Any,
+) -> Result:
+    graph = Graph(base.structure.labels, edges, kind, hidden)
+    return attrs.evolve(base, structure=graph, **sections)
+
+
 def varied_results() -> dict[str, Result]:
+    """One of each kind of result that an exporter or a plotter may be handed."""
+    edges = result().structure.edges
     return {
         "a graph": result(),
         "a graph with no edges": result(linked=False),
         "a pair": result(pair=True),
         "an independent pair": result(pair=True, linked=False),
+        "an undecided pair": _with(
+            result(pair=True), [Edge(1, 0, 0.5, "undecided")], verdict=UNDECIDED
+        ),
+        "a series": _with(
+            result(), [*edges, *LAGGED], "series", design=Design(time=True, max_lag=2)
+        ),
+        "a CPDAG": _with(result(), edges, "cpdag"),
+        "a PAG": _with(result(), MARKED, "pag"),
+        "a graph with a hidden cause": _with(result(), edges, hidden=[HIDDEN]),
+        "a graph with changes": _with(result(), edges, changes=[Change("drug", "b", 0.4)]),
         "a loaded result, which has no table": attrs.evolve(result(), table=None),
     }

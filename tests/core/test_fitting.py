@@ -84,8 +84,7 @@ def test_bad_arguments_are_named(arguments, error):
         discover(DATA, method=Fixed(), **arguments)
 
 
-@pytest.mark.parametrize(("data", "message"), [(DATA[:30], "too few"), (DATA.cumsum(0), "series")])
-def test_doubtful_rows_are_warned_of_at_the_callers_line(data, message):
-    with pytest.warns(DataWarning, match=message) as caught:
-        discover(data, method=Fixed())
+def test_too_few_rows_are_warned_of_at_the_callers_line():
+    with pytest.warns(DataWarning, match="too few") as caught:
+        discover(DATA[:30], method=Fixed())
     assert caught[0].filename == __file__

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from andrey_core import ConfigError, DataError, Result, load
 from andrey_core.edge import ORIENTATIONS
-from andrey_core.files.outputs import save
 from andrey_core.files.results import to_json
 from andrey_core.graph import Edge, Graph
 
@@ -33,7 +32,7 @@ def results(draw):
 @given(result=results())
 def test_a_saved_result_loads_equal(tmp_path_factory, result):
     path = tmp_path_factory.getbasetemp() / "round-trip.json"
-    save(result, path)
+    result.save(path)
     assert load(path) == result
     assert path.read_bytes().isascii()
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from andrey_core import DataError, Knowledge, direction
-from andrey_core.wording import answer
+from andrey_core.wording import headline
 
 pytestmark = [
     pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_degenerate_pair_gets_an_error_or_no_direction(method, name):
 
 def test_the_answer_names_the_columns(method):
     pair = CLEAR.assign(response=3 * X**2 + NOISE) if method == "loci" else CLEAR
-    assert answer(direction(pair, method=method)).startswith("'dose' causes 'response'.")
+    assert headline(direction(pair, method=method)).startswith("'dose' causes 'response'")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from andrey_core import ConfigError, DataError, DataWarning, Result, load, obser
 from andrey_core.errors import UsageError
 from andrey_core.graph import Edge, Graph
 from andrey_core.hooks import hookimpl
-from andrey_core.pipeline import Comparison, execution
+from andrey_core.pipeline import Comparison, preparation
 
 EXAMPLES = Path(__file__).parents[2] / "contrib" / "pipelines"
 QUICK = 'data = "plant.csv"\nestimator = "score_matching"\n'
@@ -79,7 +79,7 @@ def test_overrides_reach_into_names_defaults_and_lists(folder):
         ({"seed": 1, "seed.x": 1}, "seed: This is the single value"),
         ({"stability": 1}, r"stability\.n_subsamples: "),
         ({"stability": {"fracton": 0.5}}, r"stability\.fracton: "),
-        ({"scheduler": "anywhere"}, "scheduler: Only stability"),
+        ({"scheduler": "anywhere"}, "scheduler: score_matching does not run on a cluster"),
         ({"knowledge": {"tier": []}}, "knowledge: .*Did you mean 'tiers'"),
         ({"knowledge": "absent.toml"}, "knowledge: Cannot read"),
         ({"truth": "absent.csv"}, "truth: Cannot read"),
@@ -89,7 +89,7 @@ def test_overrides_reach_into_names_defaults_and_lists(folder):
     ],
 )
 def test_every_key_is_checked_before_the_table_is_read(folder, monkeypatch, keys, message):
-    monkeypatch.delattr(execution, "read_table")
+    monkeypatch.delattr(preparation, "read_table")
     with pytest.raises(UsageError, match=message):
         run(written(folder, QUICK), **keys)
 

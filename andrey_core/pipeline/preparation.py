@@ -1,0 +1,79 @@
+"""From a pipeline to what its estimators get: a table with its design, and the knowledge."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import attrs
+import pandas as pd
+
+from andrey_core.column import Label
+from andrey_core.config import under
+from andrey_core.errors import ConfigError
+from andrey_core.files.graphs import read_graph
+from andrey_core.files.tables import read_table
+from andrey_core.hooks import stage
+from andrey_core.intake import labels_of, rectangular
+from andrey_core.knowledge import Knowledge
+from andrey_core.pipeline import selection
+from andrey_core.pipeline.plan import Pipeline
+from andrey_core.table import Table
+
+
+class Prepared(NamedTuple):
+    """The chosen columns, and the knowledge and the true graph among them."""
+
+    table: Table
+    knowledge: Knowledge | None
+    truth: list[tuple[Label, Label]] | None
+
+
+def prepared(pipeline: Pipeline) -> Prepared:
+    with under("truth"):
+        edges = None if pipeline.truth is None else read_graph(pipeline.truth)
+    data = _frame(pipeline)
+    labels = labels_of(data.columns)
+    roles = selection.spelt_roles(pipeline.roles, labels)
+    kept = selection.chosen(labels, pipeline.columns, pipeline.drop, roles.columns.values())
+    knowledge = _knowledge(pipeline, labels)
+    if kept != list(range(len(labels))):
+        data = data.iloc[:, kept]
+        knowledge = knowledge and selection.narrow_knowledge(knowledge, labels, kept)
+        roles = selection.narrow_roles(roles, {labels[index] for index in kept})
+    truth = None if edges is None else selection.narrow_graph(edges, labels, kept)
+    return Prepared(roles.table(data), knowledge, truth)
+
+
+def _frame(pipeline: Pipeline) -> pd.DataFrame:
+    if pipeline.example:
+        return pipeline.example.table(pipeline.seed)
+    if not isinstance(pipeline.data, str):
+        return pd.DataFrame(rectangular(pipeline.data))
+    with under("data"), stage("reading"):
+        return read_table(pipeline.data, sheet=pipeline.sheet)
+
+
+def _knowledge(pipeline: Pipeline, labels: Sequence[Label]) -> Knowledge | None:
+    """That of the key ``knowledge``, and what the keys first, last, before and hidden add."""
+    known = pipeline.knowledge.statements
+    if not (pipeline.first or pipeline.last or pipeline.before) and pipeline.hidden is None:
+        return known
+    known = known or Knowledge()
+    forbidden = list(known.forbidden)
+    for group in pipeline.before:
+        if len(chain := selection.named(labels, group, "before")) < 2:
+            raise ConfigError(
+                f"Give two columns or more, earliest first; got {chain}.", ("before",)
+            )
+        forbidden += [(later, earlier) for earlier, later in combinations(chain, 2)]
+    hidden = known.hidden
+    if pipeline.hidden is not None:
+        groups = [selection.named(labels, group, "hidden") for group in pipeline.hidden]
+        hidden = [*(hidden or ()), *groups] if groups else []
+    return attrs.evolve(
+        known,
+        first=[*known.first, *selection.named(labels, pipeline.first, "first")],
+        last=[*known.last, *selection.named(labels, pipeline.last, "last")],
+        forbidden=forbidden,
+        hidden=hidden,
+    )
