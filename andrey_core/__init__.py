@@ -58,6 +58,8 @@ __all__ = sorted(_HOMES)
 def __getattr__(name: str) -> Any:
     if name == "scm":
         return import_module("andrey_core.scm")
+    if name == "__version__":
+        return import_module("importlib_metadata").version("andrey-kit")
     if name not in _HOMES:
         raise AttributeError(f"module 'andrey_core' has no attribute {name!r}")
     return getattr(import_module(f"andrey_core.{_HOMES[name]}"), name)

@@ -16,6 +16,15 @@ def as_indices(indices: Iterable[int]) -> tuple[int, ...]:
     return tuple(map(int, indices))
 
 
+def as_floats(values: Iterable[float]) -> tuple[float, ...]:
+    """Plain floats, whatever array they came in.
+
+    >>> as_floats(range(2))
+    (0.0, 1.0)
+    """
+    return tuple(map(float, values))
+
+
 def _role(value: int | None) -> int | None:
     return value if isinstance(value, bool | None) else int(value)
 
@@ -39,6 +48,9 @@ class Design:
         repeating: Columns whose values together tell units apart, where no column names them.
             Only a fit sets this, and they stay in the graph.
         max_lag: The largest lag that a fit considered.
+        drift: How many slow terms it needed for the drift of a series.
+        periods: The regular swings that it found, in steps.
+        seasons: The swings with the calendar that it found, in seconds.
 
     >>> design = Design(time=0, unit=False)
     >>> design.time_column, design.unit_column, design.roles
@@ -52,6 +64,9 @@ class Design:
     targets: dict[int, tuple[int, ...]] = attrs.field(factory=dict, converter=_targets, hash=False)
     repeating: tuple[int, ...] = attrs.field(default=(), converter=as_indices)
     max_lag: int = attrs.field(default=0, converter=int)
+    drift: int = attrs.field(default=0, converter=int)
+    periods: tuple[float, ...] = attrs.field(default=(), converter=as_floats)
+    seasons: tuple[float, ...] = attrs.field(default=(), converter=as_floats)
 
     @property
     def time_column(self) -> int | None:
@@ -87,12 +102,12 @@ class Design:
 
         condition = moved(self.condition)
         targets = {level: kept(group) for level, group in self.targets.items()}
-        return Design(
+        return attrs.evolve(
+            self,
             time=moved(self.time),
             unit=moved(self.unit),
             condition=condition,
             control=None if condition is None else self.control,
             targets={} if condition is None else targets,
             repeating=kept(self.repeating),
-            max_lag=self.max_lag,
         )

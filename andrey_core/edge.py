@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import attrs
 from attrs.validators import deep_iterable, ge, in_, instance_of, le, optional
 
-from andrey_core.design import as_indices
+from andrey_core.design import as_floats, as_indices
 
 ORIENTATIONS = ("supported", "undecided", "given", "assumed")
 SIGNS = ("+", "-", "~")
@@ -110,10 +110,6 @@ def orientation_for(confidence: float) -> str:
     return "supported" if confidence >= SUPPORTED else "undecided"
 
 
-def _floats(values: Iterable[float]) -> tuple[float, ...]:
-    return tuple(map(float, values))
-
-
 def _texts(values: Iterable[str]) -> tuple[str, ...]:
     return tuple(map(str, values))
 
@@ -132,7 +128,7 @@ class HiddenCause:
     """
 
     effects: tuple[int, ...] = attrs.field(converter=as_indices)
-    strengths: tuple[float, ...] = attrs.field(converter=_floats)
+    strengths: tuple[float, ...] = attrs.field(converter=as_floats)
     signs: tuple[str, ...] = attrs.field(
         default=attrs.Factory(lambda self: "~" * len(self.effects), takes_self=True),
         converter=_texts,

@@ -58,7 +58,7 @@ def fit(
     _check_arguments(method, knowledge, seed)
     roles = roles or Roles()
     check_roles(estimator, roles)
-    table = roles.table(data)
+    table = roles.table(data, dated=takes_of(estimator).time)
     constraints = (knowledge or Knowledge()).resolve(table.labels)
     check_taken(estimator, table, constraints)
     spec = spec_of(estimator)

@@ -1,8 +1,8 @@
 """What any number of observers may watch: a run and its stages starting, advancing and ending."""
 
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
 
@@ -39,13 +39,31 @@ class Hooks:
 
 @contextmanager
 def observing(*observers: object, alone: bool = False) -> Iterator[None]:
-    """Adds observers for the fits made inside the block; ``alone`` silences the outer ones."""
+    """A context in which observers hear of each run and stage.
+
+    Args:
+        observers: Objects with any of the methods of ``Hooks``, marked with ``hookimpl``. One
+            that raises is dropped with a warning, and the fit goes on.
+        alone: Whether to silence the observers of outer contexts.
+
+    >>> class Log:
+    ...     @hookimpl
+    ...     def stage_started(self, name):
+    ...         print(name)
+    >>> with observing(Log()), stage("sorting"):
+    ...     pass
+    sorting
+    """
     manager = pluggy.PluginManager("andrey_core")
     manager.add_hookspecs(Hooks)
     outer = None if alone else _observers.get()
-    for observer in (*(outer.get_plugins() if outer else ()), *observers):
+    inherited = [observer for _, observer in outer.list_name_plugin()] if outer else []
+    for observer in (*inherited, *observers):
         manager.register(observer)
     manager.check_pending()
+    for hook in vars(manager.hook).values():
+        for listener in hook.get_hookimpls():
+            _contain(listener, hook, manager)
     token = _observers.set(manager)
     try:
         yield
@@ -53,26 +71,61 @@ def observing(*observers: object, alone: bool = False) -> Iterator[None]:
         _observers.reset(token)
 
 
-def notify(hook: str, **arguments: Any) -> None:
-    """Calls each observer apart, so that one that raises costs the others nothing."""
-    if (manager := _observers.get()) is None:
-        return
-    for listener in getattr(manager.hook, hook).get_hookimpls():
+def _contain(listener: Any, hook: pluggy.HookCaller, manager: pluggy.PluginManager) -> None:
+    """pluggy stops at the first listener that raises, and passes no argument that has a default."""
+    function, offered = listener.function, hook.spec.argnames if hook.spec else ()
+    names = (*listener.argnames, *(name for name in listener.kwargnames if name in offered))
+
+    @contextmanager
+    def dropped_on_failure() -> Iterator[None]:
         try:
-            listener.function(*(arguments[name] for name in listener.argnames))
+            yield
         except Exception as error:
-            manager.unregister(listener.plugin)
+            if manager.is_registered(listener.plugin):
+                manager.unregister(listener.plugin)
             warnings.warn(
-                f"The observer {type(listener.plugin).__name__} failed in {hook} ({error!r}). "
-                "The fit goes on without it.",
+                f"The observer {type(listener.plugin).__name__} failed in {hook.name} "
+                f"({error!r}). The fit goes on without it.",
                 RuntimeWarning,
                 stacklevel=2,
             )
 
+    def call(*values: Any) -> None:
+        with dropped_on_failure():
+            function(**dict(zip(names, values, strict=True)))
+
+    def wrap(*values: Any) -> Generator[None, Any, Any]:
+        steps = function(**dict(zip(names, values, strict=True)))
+        with dropped_on_failure():
+            next(steps)
+        outcome = yield
+        with dropped_on_failure(), suppress(StopIteration):
+            steps.send(outcome)
+        return outcome
+
+    listener.argnames = names
+    listener.function = wrap if listener.wrapper or listener.hookwrapper else call
+
+
+def notify(hook: str, **arguments: Any) -> None:
+    if (manager := _observers.get()) is not None:
+        getattr(manager.hook, hook)(**arguments)
+
 
 @contextmanager
 def stage(name: str, total: int | None = None) -> Iterator[Callable[..., None]]:
-    """Announces a stage, and yields the function that advances it (by one step, unless told)."""
+    """A context in which a component reports its progress to any observers.
+
+    Args:
+        name: What is being done.
+        total: How many steps it takes, if that is known.
+
+    Returns:
+        A context that yields a function to call after each step, or with a number of steps.
+
+    >>> with stage("columns", total=3) as advance:
+    ...     advance(3)
+    """
     notify("stage_started", name=name, total=total)
     try:
         yield lambda steps=1: notify("stage_advanced", name=name, steps=steps)

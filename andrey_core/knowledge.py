@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import combinations, pairwise
 from numbers import Integral
 from typing import Any
 
@@ -35,7 +35,7 @@ def _columns(value: Any, key: str, shape: str) -> tuple[Label, ...]:
 def _groups(value: Any, field: attrs.Attribute) -> Any:
     if value is None:
         return field.default
-    pairs = field.name not in ("tiers", "hidden")
+    pairs = field.name not in ("tiers", "before", "hidden")
     shape = "pairs of columns" if pairs else "lists of columns"
     if not _is_list(value):
         raise TypeError(f"Knowledge accepts a list of {shape} for {field.name}; got {value!r}.")
@@ -69,6 +69,8 @@ class Knowledge:
         tiers: Lists of columns. No edge runs into an earlier tier; a column in none is free.
         first: Columns that no other column causes, such as age or an assigned treatment.
         last: Columns that cause no other, such as death.
+        before: Lists of columns, each earliest first. Unlike tiers, the lists say nothing of
+            each other.
         hidden: Groups of columns that each share a hidden cause. ``[]`` says that nothing is
             hidden, and None lets the data decide.
 
@@ -83,6 +85,7 @@ class Knowledge:
     tiers: Statements = _field(_groups, ())
     first: Sequence[Label] = _field(_group, ())
     last: Sequence[Label] = _field(_group, ())
+    before: Statements = _field(_groups, ())
     hidden: Statements | None = _field(_groups, None)
 
     def resolve(self, labels: Sequence[Label]) -> Constraints:
@@ -103,6 +106,9 @@ class Knowledge:
         earlier = marked.earlier(self.tiers)
         bans = {"joins a column to itself": ~other, **at_any_lag}
         bans["runs from a later tier into an earlier one"] = earlier.T
+        steps = (step for chain in self.before for step in combinations(chain, 2))
+        before = marked.pairs(list(steps), "before")
+        bans["runs against the order in 'before'"] = before.T
         required = marked.pairs(self.required, "required")
         for reason, banned in bans.items():
             for cause, effect in np.argwhere(required & banned):
@@ -110,9 +116,9 @@ class Knowledge:
                     f"The required edge {labels[cause]!r} -> {labels[effect]!r} {reason}. "
                     "Remove one of the two statements."
                 )
-        precedes = required | earlier
-        if required.any():
-            _refuse_cycles(precedes, required, labels)
+        precedes = required | earlier | before
+        if required.any() or before.any():
+            _refuse_cycles(precedes, required, before, labels)
         # A first column leads the order even from a later tier: it has no edge with an earlier one.
         precedes[:, first] = precedes[last] = False
         precedes |= np.outer(first, ~first) | np.outer(~last, last)
@@ -179,7 +185,9 @@ def topological_order(precedes: Bools) -> tuple[int, ...]:
     return tuple(TopologicalSorter(earlier).static_order())
 
 
-def _refuse_cycles(precedes: Bools, required: Bools, labels: Sequence[Label]) -> None:
+def _refuse_cycles(
+    precedes: Bools, required: Bools, before: Bools, labels: Sequence[Label]
+) -> None:
     try:
         topological_order(precedes)
     except CycleError as error:
@@ -187,6 +195,8 @@ def _refuse_cycles(precedes: Bools, required: Bools, labels: Sequence[Label]) ->
         steps = [
             f"{labels[first]!r} -> {labels[second]!r} is required"
             if required[first, second]
+            else f"{labels[first]!r} comes before {labels[second]!r}"
+            if before[first, second]
             else f"{labels[first]!r} is in an earlier tier than {labels[second]!r}"
             for first, second in pairwise(cycle)
         ]
@@ -242,6 +252,7 @@ class Constraints:
         """Whether knowledge alone settles that an edge between the two runs this way."""
         if not self.permitted[effect, cause]:
             return True
+        # Not networkx: importing it would take longer than a small fit.
         later = frontier = self.precedes[cause]
         while frontier.any():
             frontier = self.precedes[frontier].any(axis=0) & ~later

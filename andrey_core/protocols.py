@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from andrey_core.effects import Effect, Estimate, Question, Study
+    from andrey_core.effects import Effect, Estimate, Query, Study
     from andrey_core.files import PathLike
     from andrey_core.graph import Edge
     from andrey_core.knowledge import Constraints, Knowledge
@@ -183,7 +183,7 @@ class EffectAnalysis(Protocol):
     def analyse(
         self,
         table: Table,
-        question: Question,
+        query: Query,
         knowledge: Knowledge,
         graph: Result | Callable[[Knowledge], Result],
         seed: int,

@@ -112,5 +112,5 @@ def _of_a_link(graph: Graph, edge: Edge) -> OpenQuestion:
     cause, effect = graph.labels[edge.cause], graph.labels[edge.effect]
     text = f"Does {cause!r} come before {effect!r}?"
     return OpenQuestion(
-        text, _option("before", f"{cause},{effect}"), {"forbidden": [(effect, cause)]}, 1
+        text, _option("before", f"{cause},{effect}"), {"before": [[cause, effect]]}, 1
     )

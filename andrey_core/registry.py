@@ -122,7 +122,7 @@ def find(kind: str, name: str) -> Provider:
 
 
 def preferring_builtin(kind: str, name: str) -> str | None:
-    """A spec for ``name``, if it is installed, in which no plugin displaces a built-in component."""
+    """A spec for ``name``, if it is installed. No plugin displaces a built-in component."""
     owners = [each.distribution for each in providers(kind) if each.name == name]
     if DISTRIBUTION in owners:
         return builtin(name)

@@ -255,7 +255,9 @@ class Result:
 
     def diagnose(self, data: Any = None, *, diagnostic: Any = DEFAULT_DIAGNOSTIC) -> Result:
         """This result with its ``diagnostics``. A loaded result needs its ``data``."""
-        table = self.table if data is None else Roles.saved_in(self.config).table(data)
+        table, roles = self.table, Roles.saved_in(self.config)
+        if data is not None and (table := roles.table(data)).labels != self.structure.labels:
+            table = roles.table(data, dated=True)
         if table is None:
             raise ConfigError("A saved result holds no rows. Give them: result.diagnose(data).")
         if table.labels != self.structure.labels:

@@ -12,6 +12,7 @@ import numpy as np
 from andrey_core.column import Column, ColumnFinder, Label, folded
 from andrey_core.design import Design
 from andrey_core.errors import ConfigError, ConfigTypeError, DataError, nearest
+from andrey_core.intake import with_index
 from andrey_core.numerics import Floats
 from andrey_core.table import Table
 
@@ -129,9 +130,17 @@ class Roles:
         stated = {"time": self.time, "unit": self.unit, "condition": self.condition}
         return {key: each for key, each in stated.items() if not isinstance(each, bool | None)}
 
-    def table(self, data: Any) -> Table:
-        """The checked table of ``data``, with these roles as its design."""
-        table = Table.from_data(data)
+    def with_index(self, data: Any, dated: bool) -> Any:
+        """A DataFrame with its index as columns, if a role needs that or dates could be used."""
+        needed = self.columns or (dated and self.time is not False)
+        return with_index(data, self.columns.values()) if needed else data
+
+    def table(self, data: Any, dated: bool = False) -> Table:
+        """The checked table of ``data``, with these roles as its design.
+
+        ``dated`` says that the method takes time, so that an index of dates becomes a column.
+        """
+        table = Table.from_data(self.with_index(data, dated))
         if not self.given:
             return table
         index_of = ColumnFinder(table.labels)

@@ -11,8 +11,7 @@ from typing import Any
 import click
 
 from andrey_core.cli.options import example_option, fit_options, pipeline_keys
-from andrey_core.config import name_of
-from andrey_core.errors import ConfigError, UsageError
+from andrey_core.errors import UsageError
 
 SET_A_PARAMETER = "Set a parameter of the method, as in pruner.alpha=0.01. Repeatable."
 
@@ -72,7 +71,7 @@ def run(file: str, settings: dict[str, Any], style: str, **options: Any) -> None
 def _fit(file: str | None, options: dict[str, Any], pair: bool) -> Any:
     if (file is None) == (options["example"] is None):
         raise click.UsageError("Give either a FILE (- is standard input), or --example greenhouse.")
-    from andrey_core.api import DEFAULT_PAIR_METHOD
+    from andrey_core.api import DEFAULT_PAIR_METHOD, require_verdict
     from andrey_core.fitting import DEFAULT_METHOD
     from andrey_core.pipeline import Pipeline, execute
 
@@ -80,9 +79,8 @@ def _fit(file: str | None, options: dict[str, Any], pair: bool) -> Any:
     document = {"data": file, "estimator": DEFAULT_PAIR_METHOD if pair else DEFAULT_METHOD}
     try:
         pipeline = Pipeline.of(document, pipeline_keys(options) | settings)
-        if pair and not getattr(pipeline.estimator, "pair", False):
-            method = name_of(pipeline.estimator)
-            raise ConfigError(f"{method} finds graphs and gives no verdict. Use discover.")
+        if pair:
+            require_verdict(pipeline.estimator)
         return execute(pipeline)
     except UsageError as error:
         # The user wrote options, and never saw the pipeline's keys.

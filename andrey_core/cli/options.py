@@ -123,7 +123,7 @@ _OPTIONS = {
     "first": _repeated("--first", metavar=COLUMNS, help="No other column causes these."),
     "last": _repeated("--last", metavar=COLUMNS, help="These cause no other column."),
     "before": _repeated(
-        "--before", metavar=COLUMNS, help="A comes before B, so B does not cause A. Repeatable."
+        "--before", metavar=COLUMNS, help="A comes before B, and so on. Repeatable."
     ),
     "hidden": _repeated(
         "--hidden",
@@ -137,7 +137,8 @@ _OPTIONS = {
     "time": _option(
         "--time",
         metavar="COLUMN",
-        help="The column of times; `true` for rows in order, `false` for independent rows. Unless given, the table decides.",
+        help="The column of times; `true` for rows in order, `false` for independent rows. "
+        "Unless given, the table decides.",
         callback=_role,
     ),
     "max_lag": _option(
@@ -174,7 +175,8 @@ _OPTIONS = {
         "--kind",
         "kinds",
         metavar="COLUMN=KIND",
-        help="Read a column as number, category, identifier, date, day-first or month-first. Repeatable.",
+        help="Read a column as number, category, identifier, date, day-first or month-first. "
+        "Repeatable.",
         callback=_pairs,
     ),
     "reader": _option("--reader", metavar="NAME", help="The reader. See `list reader`."),

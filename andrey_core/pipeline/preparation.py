@@ -1,7 +1,6 @@
 """From a pipeline to what its estimators get: a table with its design, and the knowledge."""
 
 from collections.abc import Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import attrs
@@ -17,6 +16,7 @@ from andrey_core.intake import labels_of, rectangular
 from andrey_core.knowledge import Knowledge
 from andrey_core.pipeline import selection
 from andrey_core.pipeline.plan import Pipeline
+from andrey_core.protocols import takes_of
 from andrey_core.table import Table
 
 
@@ -48,7 +48,8 @@ def _frame(pipeline: Pipeline) -> pd.DataFrame:
     if pipeline.example:
         return pipeline.example.table(pipeline.seed)
     if not isinstance(pipeline.data, str):
-        return pd.DataFrame(rectangular(pipeline.data))
+        dated = all(takes_of(each).time for each in pipeline.methods().values())
+        return pd.DataFrame(rectangular(pipeline.roles.with_index(pipeline.data, dated)))
     with under("data"), stage("reading"):
         return read_table(pipeline.data, sheet=pipeline.sheet)
 
@@ -59,13 +60,9 @@ def _knowledge(pipeline: Pipeline, labels: Sequence[Label]) -> Knowledge | None:
     if not (pipeline.first or pipeline.last or pipeline.before) and pipeline.hidden is None:
         return known
     known = known or Knowledge()
-    forbidden = list(known.forbidden)
-    for group in pipeline.before:
-        if len(chain := selection.named(labels, group, "before")) < 2:
-            raise ConfigError(
-                f"Give two columns or more, earliest first; got {chain}.", ("before",)
-            )
-        forbidden += [(later, earlier) for earlier, later in combinations(chain, 2)]
+    chains = [selection.named(labels, group, "before") for group in pipeline.before]
+    for chain in (chain for chain in chains if len(chain) < 2):
+        raise ConfigError(f"Give two columns or more, earliest first; got {chain}.", ("before",))
     hidden = known.hidden
     if pipeline.hidden is not None:
         groups = [selection.named(labels, group, "hidden") for group in pipeline.hidden]
@@ -74,6 +71,6 @@ def _knowledge(pipeline: Pipeline, labels: Sequence[Label]) -> Knowledge | None:
         known,
         first=[*known.first, *selection.named(labels, pipeline.first, "first")],
         last=[*known.last, *selection.named(labels, pipeline.last, "last")],
-        forbidden=forbidden,
+        before=[*known.before, *chains],
         hidden=hidden,
     )

@@ -99,6 +99,7 @@ def narrow_knowledge(knowledge: Knowledge, labels: Sequence[Label], kept: list[i
         tiers=tuple(map(within, knowledge.tiers)),
         first=within(knowledge.first),
         last=within(knowledge.last),
+        before=tuple(map(within, knowledge.before)),
         hidden=knowledge.hidden and [g for g in map(within, knowledge.hidden) if len(g) > 1],
     )
 

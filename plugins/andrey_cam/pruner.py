@@ -1,6 +1,7 @@
 """Keeps the causes whose terms are significant."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import attrs
 
@@ -8,7 +9,7 @@ from andrey_core.cautions import warn_of_category_codes
 from andrey_core.graph import Edge
 from andrey_core.knowledge import Constraints
 from andrey_core.parameters import level, part
-from andrey_core.protocols import TermRegressor
+from andrey_core.protocols import Takes, TermRegressor
 from andrey_core.registry import builtin
 from andrey_core.requirements import require_at_most_columns, require_continuous
 from andrey_core.table import Table
@@ -19,6 +20,8 @@ MOST_COLUMNS = 1000
 @attrs.frozen(kw_only=True)
 class Cam:
     """Fits each column on all those before it, and keeps the significant terms."""
+
+    takes: ClassVar[Takes] = Takes()
 
     alpha: float = level(0.001, "A cause stays when its term's p-value is at most this.")
     regressor: TermRegressor = part(

@@ -14,7 +14,7 @@ from andrey_core.numerics import Floats
 from andrey_core.numerics.layout import standardize
 from andrey_core.pairs import ENDS, required_way
 from andrey_core.parameters import choice, level, part
-from andrey_core.protocols import Estimator
+from andrey_core.protocols import Estimator, Takes
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
@@ -30,6 +30,7 @@ class Selector:
     """Two columns with a linear link: runs nnsem if they are not Gaussian, else esa_2scm."""
 
     pair: ClassVar[bool] = True
+    takes: ClassVar[Takes] = Takes()
 
     alpha: float = level(0.15, "A normality test votes when its p-value is below half of this.")
     voting_strategy: str = choice(

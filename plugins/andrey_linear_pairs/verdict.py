@@ -15,7 +15,7 @@ from andrey_core.numerics import Floats
 from andrey_core.numerics.layout import standardize
 from andrey_core.pairs import COLLINEAR, ENDS, LEAST_ROWS, arrow, pair_result
 from andrey_core.parameters import level, part
-from andrey_core.protocols import IndependenceTest
+from andrey_core.protocols import IndependenceTest, Takes
 from andrey_core.registry import builtin
 from andrey_core.requirements import require_number_pair
 from andrey_core.result import Result
@@ -65,6 +65,7 @@ class LinearMethod:
     """A published rule only leans; ``conclude`` names its direction if the data bear it out."""
 
     pair: ClassVar[bool] = True
+    takes: ClassVar[Takes] = Takes()
 
     dependence_alpha: float = level(0.01, "The level at which the columns count as correlated.")
     residual_alpha: float = level(0.05, "The level at which a residual depends on its cause.")
@@ -95,6 +96,7 @@ class LinearMethod:
             margin=margin,
             strength=pair.correlation**2,
             evidence=evidence,
+            sign="+" if pair.correlation > 0 else "-",
             metadata=metadata | {"correlation": pair.correlation},
         )
 

@@ -15,7 +15,12 @@ from andrey_core.numerics import Floats
 from andrey_core.numerics.layout import standardize
 from andrey_core.pairs import COLLINEAR, ENDS, LEAST_ROWS, arrow, lean, pair_result
 from andrey_core.parameters import choice, level, part
-from andrey_core.protocols import IndependenceResult, IndependenceTest, LocationScaleRegressor
+from andrey_core.protocols import (
+    IndependenceResult,
+    IndependenceTest,
+    LocationScaleRegressor,
+    Takes,
+)
 from andrey_core.registry import builtin
 from andrey_core.requirements import (
     require_distinct_values,
@@ -39,6 +44,7 @@ class Loci:
     """Two columns, where the cause moves the effect's mean and its spread."""
 
     pair: ClassVar[bool] = True
+    takes: ClassVar[Takes] = Takes(empty_cells=True)
 
     alpha: float | None = level(
         None, "Draws an edge only if exactly one p-value exceeds it. None compares the two."

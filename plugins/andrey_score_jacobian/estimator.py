@@ -1,10 +1,13 @@
 """SCORE as published: its order, then CAM's pruning."""
 
+from typing import ClassVar
+
 import attrs
 
 from andrey_core.config import build
 from andrey_core.knowledge import Constraints
 from andrey_core.parameters import level
+from andrey_core.protocols import Takes
 from andrey_core.registry import builtin
 from andrey_core.requirements import require_at_most_columns, require_continuous
 from andrey_core.result import Result
@@ -17,6 +20,8 @@ NAME = "score_matching"
 @attrs.frozen(kw_only=True)
 class ScoreMatching:
     """SCORE with CAM pruning, for nonlinear links with additive Gaussian noise."""
+
+    takes: ClassVar[Takes] = Takes()
 
     alpha: float = level(0.001, "A cause stays when its smooth term's p-value is at most this.")
 

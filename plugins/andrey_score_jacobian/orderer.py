@@ -1,6 +1,7 @@
 """The search that removes one leaf at a time."""
 
 from functools import partial
+from typing import ClassVar
 
 import attrs
 import numpy as np
@@ -11,7 +12,7 @@ from andrey_core.knowledge import Constraints
 from andrey_core.numerics.layout import canonical_layout
 from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.parameters import integer
-from andrey_core.protocols import Ordering
+from andrey_core.protocols import Ordering, Takes
 from andrey_core.requirements import (
     require_at_most_columns,
     require_distinct_values,
@@ -31,6 +32,8 @@ class ScoreJacobian:
 
     The next leaf is the column in which the log-density's second derivative varies least.
     """
+
+    takes: ClassVar[Takes] = Takes()
 
     exact_rows: int = integer(
         3000, "Up to this many rows the estimate is exact; above, it is low-rank.", most=30_000

@@ -26,11 +26,11 @@ def test_printing_names_columns_and_marks_what_is_undecided():
         "温度   -?-  rain    0.25      undecided",
         "rain   -->  crop    0.50      supported",
     ]
-    assert lines[-1] == "Set aside 'id': It is an identifier."
+    assert "Set aside 'id': It is an identifier." in lines
 
 
 def test_a_pair_prints_its_answer():
-    finding = {"verdict": "directed", "leaning": "backward", "evidence": "Clearly."}
+    finding = {"verdict": "directed", "leaning": "backward", "margin": 9, "evidence": "Clearly."}
     graph = Graph(("y", "x"), [Edge(1, 0, 0.5)])
     result = andrey_core.Result(structure=graph, ordering=[1, 0], metadata=finding)
     assert str(result) == "'x' causes 'y'. Clearly."
