@@ -267,6 +267,23 @@ def swing_terms(times: Floats | Ints, period: float) -> Floats:
     return np.column_stack([np.sin(angles), np.cos(angles)])
 
 
+def waves(table: Table, design: Design) -> Floats:
+    """A column for each term of the drift and the swings that a fit found, as its ``design`` says.
+
+    There is a row for each row of ``table``, which is NaN where the time is not known.
+
+    >>> waves(Table.from_data({"x": range(48)}), Design(time=True, drift=1, periods=[24])).shape
+    (48, 3)
+    """
+    if not (design.drift or design.periods or design.seasons):
+        return np.empty((table.shape[0], 0))
+    steps, stamps = timeline(table, design).steps, stamps_of(table, design.time_column)[0]
+    terms = [drift_terms(steps.clip(0), design.drift)]
+    terms += [swing_terms(steps, period) for period in design.periods]
+    terms += [swing_terms(stamps, period) for period in design.seasons]
+    return np.where(steps[:, None] < 0, np.nan, np.hstack(terms))
+
+
 def _in_order(stamps: Floats, units: Ints) -> Ints:
     known = np.flatnonzero(~np.isnan(stamps))
     return known[np.lexsort((stamps[known], units[known]))]

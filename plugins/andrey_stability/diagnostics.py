@@ -8,11 +8,11 @@ from typing import Any
 import attrs
 import numpy as np
 
-from andrey_core import wording
 from andrey_core.cautions import cautions
 from andrey_core.errors import DataError
 from andrey_core.graph import Label
 from andrey_core.hooks import stage
+from andrey_core.numerics import Ints
 from andrey_core.numerics.sampling import sample_rows
 from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.parameters import integer, level, part
@@ -20,7 +20,8 @@ from andrey_core.protocols import FamilyFit, FamilyRegressor, IndependenceTest
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_stability.residuals import Residuals
+from andrey_stability.families import families, varies_within, with_levels
+from andrey_stability.residuals import LEAST_ROWS, Residuals
 
 MOST_NAMED = 4
 
@@ -37,20 +38,16 @@ class ResidualDiagnostic:
     test: IndependenceTest = part("independence_test", builtin("hsic_gamma"), "Tests residuals.")
 
     def diagnose(self, table: Table, result: Result) -> dict[str, Any]:
-        labels, aside = table.labels, wording.set_aside(result)
-        causes: dict[int, list[int]] = {
-            column: [] for column in result.ordering if labels[column] not in aside
-        }
-        for edge in wording.links(result):
-            causes[edge.effect].append(edge.cause)
-        sample = table.take_rows(sample_rows(table.values, self.most_rows))
+        wide, causes, units = families(table, result)
+        labels, rows = wide.labels, _sample(wide, list(causes), units, self.most_rows)
+        sample, units = wide.take_rows(rows), None if units is None else units[rows]
         fits = {}
         with one_blas_thread(), stage("diagnostics", 2 * len(causes)) as advance:
             for column, its_causes in causes.items():
                 with suppress(DataError):  # too few whole rows, which the finding says
-                    fits[column] = self._fit(sample, column, its_causes)
+                    fits[column] = self._fit(sample, column, its_causes, units)
                 advance()
-            residuals = Residuals(sample, fits, causes, self.test, self.alpha)
+            residuals = Residuals(sample, fits, causes, units, self.test, self.alpha)
             columns = []
             for column, its_causes in causes.items():
                 fit = fits.get(column)
@@ -66,15 +63,29 @@ class ResidualDiagnostic:
                 advance()
         return {"rows": sample.shape[0], "columns": columns, "warnings": cautions(table)}
 
-    def _fit(self, table: Table, effect: int, causes: Sequence[int]) -> FamilyFit:
+    def _fit(
+        self, table: Table, effect: int, causes: Sequence[int], units: Ints | None
+    ) -> FamilyFit:
         # A category's residual is partly a random draw. With the rows in one order for all columns,
         # a regressor with a fixed seed would give them the same draws, and so make them dependent.
         seed = zlib.crc32(repr(table.labels[effect]).encode())
         rows = np.random.default_rng(seed).permutation(table.shape[0])
-        fit = self.regressor.fit_family(
-            table.take_columns([effect, *causes]).take_rows(rows), 0, range(1, len(causes) + 1)
-        )
+        family = table.take_columns([effect, *causes])
+        if units is not None and varies_within(family.values[:, :1], units)[0]:
+            family = with_levels(family, units)
+        elif units is not None:  # a unit's trait was drawn once, however often it is written
+            rows = rows[np.isin(rows, np.unique(units, return_index=True)[1])]
+        fit = self.regressor.fit_family(family.take_rows(rows), 0, range(1, family.shape[1]))
         return attrs.evolve(fit, rows=rows[fit.rows])
+
+
+def _sample(table: Table, columns: list[int], units: Ints | None, most: int) -> Ints:
+    """At most ``most`` rows, which are whole units unless these are few and long."""
+    rows = sample_rows(table.values[:, columns or [0]], table.shape[0])
+    if units is not None and LEAST_ROWS * len(rows) <= most * (units.max() + 1):
+        first = np.unique(units[rows], return_index=True)[1]
+        rows = rows[np.argsort(first[units[rows]], kind="stable")]
+    return rows[:most]
 
 
 def _in_words(facts: dict[str, Any]) -> dict[str, Any]:

@@ -9,10 +9,11 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from andrey_core.numerics import Bools, Floats
+from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.numerics.layout import standardize
 from andrey_core.protocols import FamilyFit, IndependenceTest
 from andrey_core.table import Table
+from andrey_stability.families import unit_means, varies_within
 
 LEAST_ROWS = 30
 # Each residual is tested against only this many others, so that tests grow linearly in columns.
@@ -29,17 +30,18 @@ class Residuals:
         table: Table,
         fits: Mapping[int, FamilyFit],
         causes: Mapping[int, Sequence[int]],
+        units: Ints | None,
         test: IndependenceTest,
         alpha: float,
     ) -> None:
         residuals = np.full(table.shape, np.nan, order="F")
         for column, fit in fits.items():
             residuals[fit.rows, column] = fit.residual
-        self.values, self.residuals = _ranks(table.values), _ranks(residuals)
+        self.values, self.residuals = _ranks(table.values, units), _ranks(residuals, units)
         self.causes, self.test = causes, test
         self.cause_level = alpha / 2 / max(1, sum(map(len, causes.values())))
         self.pair_level = alpha / max(1, len(causes) * (len(causes) - 1))
-        self.suspects = _suspects(self.residuals, causes)
+        self.suspects = _suspects(self.residuals[:, : max(causes, default=0) + 1], causes)
         self._related = cache(self._test_pair)
 
     def can_check(self, column: int) -> bool:
@@ -67,8 +69,10 @@ class Residuals:
         return self.test.test(x[whole], y[whole]).p_value ** (1 / TAIL_MARGIN)
 
 
-def _ranks(values: Floats) -> Floats:
-    """From -1 to 1, so that no outlier decides a test."""
+def _ranks(values: Floats, units: Ints | None) -> Floats:
+    """From -1 to 1, so that no outlier decides a test; about their unit's mean if they vary."""
+    if units is not None:
+        values = values - unit_means(values, units) * varies_within(values, units)
     return 2 * pd.DataFrame(values).rank(pct=True).to_numpy() - 1
 
 
@@ -82,7 +86,8 @@ def _suspects(ranks: Floats, causes: Mapping[int, Sequence[int]]) -> Bools:
     scores = sum((one.T @ other) ** 2 for one in features for other in features)
     scores /= np.maximum(seen.T @ seen, 1)
     for effect, its_causes in causes.items():
-        scores[effect, [effect, *its_causes]] = scores[[effect, *its_causes], effect] = 0
+        linked = [each for each in (effect, *its_causes) if each < len(scores)]
+        scores[effect, linked] = scores[linked, effect] = 0
     marked = np.zeros(scores.shape, bool)
     np.put_along_axis(marked, np.argsort(-scores)[:, :SUSPECTS], True, axis=1)
     return (marked | marked.T) & (scores > 0)

@@ -1,14 +1,14 @@
 """One fit on one subsample: the unit of work that a worker gets."""
 
 import warnings
-from collections.abc import Container
+from itertools import combinations
 from typing import NamedTuple, Self
 
 import attrs
 import numpy as np
 
+from andrey_core.design import Design
 from andrey_core.errors import DataError
-from andrey_core.graph import Label
 from andrey_core.hooks import observing
 from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Ints
@@ -17,26 +17,40 @@ from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.protocols import Estimator
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_core.wording import is_pair
+from andrey_core.wording import links
+from andrey_stability.draws import Draws
+
+Arrow = tuple[int, int, int]  # cause, effect, lag
 
 
 class Outcome(NamedTuple):
-    """The weight of each (cause, effect) in one fit, or why there was none."""
+    """One fit on so many ``rows``, or the ``failure`` that prevented it.
 
-    arrows: dict[tuple[int, int], float]
+    ``arrows`` has the weight of each arrow, and ``leanings`` each as it points or leans.
+    ``shared`` holds the pairs of columns that have a hidden cause in common.
+    """
+
+    rows: int
+    arrows: dict[Arrow, float]
+    leanings: frozenset[Arrow] = frozenset()
+    shared: frozenset[tuple[int, int]] = frozenset()
     failure: str | None = None
+
+
+def design_taken(table: Table, result: Result) -> Design:
+    """The design that the fit took; that of the table, from a method that does not say."""
+    return table.design if result.design == Design() else result.design
 
 
 @attrs.frozen(eq=False)
 class Subsamples:
-    """Draws are made from ``rows`` and ``columns``, whose order depends on the data alone."""
+    """``draws`` and the order of ``columns`` depend on the data alone."""
 
     estimator: Estimator
     table: Table
     knowledge: Constraints
-    size: int
     seed: int
-    rows: Ints
+    draws: Draws
     columns: Ints
 
     @classmethod
@@ -45,23 +59,32 @@ class Subsamples:
         estimator: Estimator,
         table: Table,
         knowledge: Constraints,
-        size: int,
+        whole: Result,
+        fraction: float,
         seed: int,
-        set_aside: Container[Label],
     ) -> Self:
-        """What the whole fit set aside stays out: in a subsample, a duplicate might be the column
-        that is kept, and a row number no longer looks like one."""
-        kept = np.flatnonzero([label not in set_aside for label in table.labels])
+        """What the ``whole`` fit set aside stays out: in a subsample, a duplicate might be the
+        column that is kept, and a row number no longer looks like one."""
+        design = design_taken(table, whole)
+        roles = np.array([*design.role_columns, *design.repeating], int)
+        kept = np.flatnonzero([label not in whole.set_aside for label in table.labels])
+        order = np.arange(table.shape[0])
         if len(kept) < 2:
-            return cls(estimator, table, knowledge, size, seed, np.arange(table.shape[0]), kept)
-        _, rows, columns = canonical_layout(table.values[:, kept])
-        return cls(estimator, table, knowledge, size, seed, rows, kept[columns])
+            return cls(
+                estimator, table, knowledge, seed, Draws.of(table, design, order, fraction), kept
+            )
+        _, order, columns = canonical_layout(table.values[:, kept])
+        draws = Draws.of(table, design, order, fraction)
+        # Each subsample finds its own lags and swings, since those are part of what may vary.
+        design = attrs.evolve(design, max_lag=0, drift=0, periods=(), seasons=())
+        columns = np.append(kept[columns], np.setdiff1d(roles, kept))
+        return cls(estimator, attrs.evolve(table, design=design), knowledge, seed, draws, columns)
 
     def __call__(self, number: int) -> Outcome:
-        if len(self.columns) < 2:
-            return Outcome({})
         rng = np.random.default_rng([self.seed, number])
-        rows = rng.choice(self.rows, self.size, replace=False)
+        rows = self.draws.rows(rng)
+        if len(self.columns) < 2:
+            return Outcome(len(rows), {})
         # Shuffled, so that a tie broken by position falls differently each time.
         columns = rng.permutation(self.columns)
         table, knowledge = self.table.take_rows(rows), self.knowledge.take(columns)
@@ -72,23 +95,25 @@ class Subsamples:
                     table.take_columns(columns), knowledge, int(rng.integers(2**31))
                 )
             except (DataError, np.linalg.LinAlgError) as error:
-                return Outcome({}, str(error) or type(error).__name__)
-        arrows = _arrows(result, knowledge).items()
-        return Outcome({(int(columns[i]), int(columns[j])): weight for (i, j), weight in arrows})
+                return Outcome(len(rows), {}, failure=str(error) or type(error).__name__)
+        return _outcome(len(rows), result, self.knowledge, columns.tolist())
 
 
-def _arrows(result: Result, knowledge: Constraints) -> dict[tuple[int, int], float]:
+def _outcome(rows: int, result: Result, knowledge: Constraints, columns: list[int]) -> Outcome:
     """An undecided link is shared between the ways that the knowledge leaves open."""
-    links = [
-        ((edge.cause, edge.effect), edge.orientation == "undecided")
-        for edge in result.structure.edges
-    ]
-    if is_pair(result) and result.metadata["verdict"] == "undecided":
-        links = [((0, 1), True)]
-    arrows: dict[tuple[int, int], float] = {}
-    for ends, undecided in links:
+    arrows: dict[Arrow, float] = {}
+    groups = [cause.effects for cause in result.structure.hidden]
+    ordered, leanings = set(result.structure.ordered_edges()), set()
+    for edge in links(result):
+        ends = columns[edge.cause], columns[edge.effect]
+        if edge.marks == ("arrow", "arrow"):
+            groups.append((edge.cause, edge.effect))
+            continue
         ways = (
-            [way for way in (ends, ends[::-1]) if knowledge.permitted[way]] if undecided else [ends]
+            [ends] if edge.directed else [w for w in (ends, ends[::-1]) if knowledge.permitted[w]]
         )
-        arrows |= {way: 1 / len(ways) for way in ways}
-    return arrows
+        arrows |= {(*way, edge.lag): 1 / len(ways) for way in ways}
+        if edge in ordered:
+            leanings.add((*ends, 0))
+    shared = (combinations(sorted(columns[at] for at in group), 2) for group in groups)
+    return Outcome(rows, arrows, frozenset(leanings), frozenset().union(*shared))

@@ -5,6 +5,7 @@ import pytest
 
 import andrey_core
 from andrey_core import Result, Table
+from andrey_core.design import Design
 from andrey_core.graph import Edge
 
 CHAIN = [(0, 1), (1, 2)]
@@ -97,3 +98,31 @@ def test_a_tiny_table_is_not_called_fine():
     text = str(diagnosed(chain(0, rows=12), CHAIN))
     assert "No pattern" not in text
     assert "Warning: The table has only 12 rows" in text
+
+
+def doubts(data, edges, design):
+    table = Table.from_data(data)
+    edges = [Edge(cause, effect, 0.5, lag=lag) for cause, effect, lag in edges]
+    result = Result.of(table, edges, range(table.shape[1]), kind="series", design=design)
+    return [bool(each["doubts"]) for each in result.diagnose(table).diagnostics.columns]
+
+
+def test_the_past_and_the_clock_are_taken_into_account():
+    x, y = np.random.default_rng(0).normal(size=(2, 600))
+    for step in range(2, 600):
+        x[step] += 0.7 * x[step - 1]
+        y[step] += 0.5 * y[step - 1] + 2 * np.tanh(x[step - 2])
+    course = np.arange(600) / 100 + 2 * np.sin(np.arange(600) * 2 * np.pi / 12)
+    data, edges = {"x": x + course, "y": y - course}, [(0, 0, 1), (1, 1, 1), (0, 1, 2)]
+    assert not any(doubts(data, edges, Design(time=True, drift=1, periods=[12])))
+    assert any(doubts(data, edges, Design(time=True)))
+
+
+def test_what_a_unit_shares_is_no_doubt():
+    rng = np.random.default_rng(0)
+    level, height, weight = np.repeat(rng.normal(size=(3, 80)), 8, axis=1)
+    a, b, c = rng.normal(size=(3, 640)) + 2 * level
+    data = {"a": a, "b": b + a, "c": c, "h": height, "w": weight, "who": np.arange(640) // 8}
+    assert not any(doubts(data, [(0, 1, 0)], Design(unit=5)))
+    assert doubts(data, [], Design(unit=5)) == [True, True, False, False, False]
+    assert any(doubts(data, [(0, 1, 0)], Design()))

@@ -100,8 +100,9 @@ def test_failed_fits_count_against_every_arrow_and_are_reported():
     failed = result.metadata["stability"]["failed"]
     assert failed and f"failed on {failed} of 20" in str(result)
     assert result.arrow_shares()["a", "b"] == (20 - failed) / 40
-    with pytest.raises(DataError, match="larger fraction"):
+    with pytest.raises(DataError, match="larger fraction") as raised:
         shares(data, NeedsRows(needed=2))
+    assert len(raised.value.result.edges)
 
 
 def test_progress_counts_subsamples():

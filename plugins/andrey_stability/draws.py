@@ -1,0 +1,83 @@
+"""Which rows a subsample has: single rows, whole units or blocks of steps, within conditions."""
+
+from typing import Self
+
+import attrs
+import numpy as np
+
+from andrey_core.design import Design
+from andrey_core.numerics import Ints
+from andrey_core.table import Table
+from andrey_core.timeline import is_series, timeline, unit_codes
+
+# With fewer, the halves would be a handful of the same ones; ten units have 252.
+LEAST_LOTS = 10
+# The first steps of a block lack their past. This many for each lag lose a tenth of the rows.
+STEPS_PER_LAG = 10
+LEAST_BLOCKS = 4
+
+
+@attrs.frozen(eq=False)
+class Draws:
+    """Rows are drawn in ``lots``, a code for each row, and the same share from each of ``strata``.
+
+    ``noun`` says what a lot is.
+    """
+
+    lots: Ints
+    strata: list[Ints]
+    fraction: float
+    noun: str
+
+    @classmethod
+    def of(cls, table: Table, design: Design, order: Ints, fraction: float) -> Self:
+        """Lots are numbered along the rows in ``order``, so that no label or position decides."""
+        units, strata = unit_codes(table, design), np.zeros(table.shape[0], int)
+        if design.condition is not None:
+            strata = _numbered(table.values[:, design.condition], order)
+        if units is not None and units.max() + 1 >= LEAST_LOTS:
+            lots, noun = units, "whole units"
+        elif is_series(design):
+            lots, length = _blocks(table, design)
+            noun = f"blocks of {length:,} steps"
+        else:
+            lots, noun = np.arange(table.shape[0]), ""
+            strata = strata if units is None else _numbered(strata * LEAST_LOTS + units, order)
+        lots = _numbered(lots, order)
+        # A lot that spans conditions goes with the rarest, which would otherwise be lost soonest.
+        rank = np.argsort(np.argsort(np.bincount(strata), kind="stable"))[strata]
+        stratum = np.full(lots.max() + 1, rank.max())
+        np.minimum.at(stratum, lots, rank)
+        members = [np.flatnonzero(stratum == each) for each in np.unique(stratum)]
+        return cls(lots, members, fraction, noun)
+
+    def rows(self, rng: np.random.Generator) -> Ints:
+        """The rows of one subsample, lot by lot in random order."""
+        sizes = (max(1, int(self.fraction * len(each))) for each in self.strata)
+        drawn = np.concatenate(
+            list(map(rng.choice, self.strata, sizes, [False] * len(self.strata)))
+        )
+        turn = np.full(self.lots.max() + 1, -1)
+        turn[drawn] = np.arange(len(drawn))
+        rows = np.flatnonzero(turn[self.lots] >= 0)
+        return rows[np.argsort(turn[self.lots[rows]], kind="stable")]
+
+
+def _numbered(values: np.ndarray, order: Ints) -> Ints:
+    """Codes from 0, as the values first appear along ``order``."""
+    codes = np.unique(values, return_inverse=True)[1]
+    first = np.unique(codes[order], return_index=True)[1]
+    return np.argsort(np.argsort(first))[codes]
+
+
+def _blocks(table: Table, design: Design) -> tuple[Ints, int]:
+    """Runs of steps within units, and their length."""
+    line = timeline(table, design)
+    steps = len(line.order)
+    length = max(STEPS_PER_LAG * max(design.max_lag, 1), steps // (2 * LEAST_LOTS))
+    length = min(length, steps // LEAST_BLOCKS)
+    units = line.units[line.order]
+    within = np.arange(steps) - np.searchsorted(units, units)
+    blocks = np.zeros(table.shape[0], int)
+    blocks[line.order] = units * steps + within // length
+    return blocks, length
