@@ -1,0 +1,57 @@
+"""What was taken for time and unit, in words."""
+
+from collections.abc import Sequence
+
+from andrey_core.display import counted
+from andrey_core.table import Table
+from andrey_core.timeline import is_series, unit_codes
+from andrey_likelihood.rows.arrange import Arrangement
+
+MOST_NAMED = 4
+
+
+def account(table: Table, arranged: Arrangement) -> list[str]:
+    """One line on the design and how to say otherwise; none if the rows are independent."""
+    design, declared, labels = arranged.design, table.design, table.labels
+    parts, otherwise = [], []
+    if is_series(design):
+        time = design.time_column
+        parts.append(
+            "as a series " + ("in their order" if time is None else f"by {labels[time]!r}")
+        )
+        otherwise += ["time"] * (declared.time is None)
+    if (units := unit_codes(table, design)) is not None:
+        if design.unit_column is not None:
+            told = f"by {labels[design.unit_column]!r}"
+        else:
+            names = [repr(labels[each]) for each in sorted({*design.repeating, *arranged.traits})]
+            told = f"({_listed(names)} {'repeats' if len(names) == 1 else 'repeat together'})"
+        parts.append(f"in {counted(int(units.max()) + 1, 'unit')} {told}")
+        otherwise += ["unit"] * (declared.unit is None)
+    if not parts:
+        return []
+    line = f"The rows were taken {' '.join(parts)}"
+    if is_series(design):
+        line += f", with lags up to {design.max_lag:,}"
+    if arranged.swings:
+        line += f", allowing for {_listed(arranged.swings)}"
+    if otherwise:
+        line += f"; if not so, say {_listed([f'{role}=False' for role in otherwise])}"
+        line += f" ({' '.join(f'--{role} false' for role in otherwise)}) or name the column"
+    return [f"{line}."]
+
+
+def reasons(arranged: Arrangement) -> dict[int, str]:
+    """Why each column of the design is not in the graph."""
+    found = dict.fromkeys(arranged.clocks, "It only tells the time.")
+    if (time := arranged.design.time_column) is not None:
+        found[time] = "It holds the time."
+    if (unit := arranged.design.unit_column) is not None:
+        found[unit] = "It tells the units apart."
+    return found
+
+
+def _listed(names: Sequence[str]) -> str:
+    if len(names) > MOST_NAMED:
+        names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -1,0 +1,134 @@
+"""Lays out a series or a panel for the search: present values, past values, controls and groups."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from andrey_core.design import Design
+from andrey_core.errors import DataError
+from andrey_core.numerics import Bools, Floats, Ints
+from andrey_core.table import Table
+from andrey_core.timeline import LEAST_STEPS, Timeline, is_series, stamps_of, timeline, unit_codes
+from andrey_likelihood.rows.arrays import codes_of
+from andrey_likelihood.rows.clock import read_clock, tells_time
+from andrey_likelihood.rows.lags import Reach, find_reach, rows_with_past
+from andrey_likelihood.rows.units import constant_within
+
+# A column with fewer values keeps them: less a drift, its levels would be smeared into numbers.
+LEAST_VALUES_DETRENDED = 12
+
+
+@attrs.frozen(eq=False, kw_only=True)
+class Arrangement:
+    """What the search needs of the table's ``columns`` that vary within units.
+
+    ``present`` has their values in the table's ``rows``, and ``past`` a column for each (place in
+    ``columns``, lag) of ``lagged``. ``offered[past column, effect]`` says which are worth trying,
+    and ``kept`` marks each column's own last value. ``traits`` are constant within units, and
+    ``clocks`` only tell the time; ``swings`` names what ``controls`` hold.
+    """
+
+    design: Design
+    columns: Ints
+    rows: Ints
+    present: Floats
+    groups: Ints | None
+    traits: Ints
+    past: Floats
+    lagged: tuple[tuple[int, int], ...] = ()
+    offered: Bools
+    kept: Bools
+    controls: Floats | None = None
+    swings: tuple[str, ...] = ()
+    clocks: tuple[int, ...] = ()
+
+
+def arrange(
+    table: Table, design: Design, columns: Sequence[int], max_lag: int | None
+) -> Arrangement:
+    """Arranges the ``columns`` of ``table`` under a settled ``design``.
+
+    ``max_lag`` is the largest lag, or None to choose it from the data.
+    """
+    units, varying = unit_codes(table, design), np.array(columns, int)
+    traits = varying[:0]
+    if units is not None:
+        constant = constant_within(table.values[:, varying], units)
+        traits, varying = varying[constant], varying[~constant]
+    rows = np.arange(table.shape[0])
+    if units is not None:
+        # A unit's only row is its own mean, and tells nothing.
+        rows = np.flatnonzero(np.bincount(units)[units] > 1)
+    nothing = np.zeros((0, len(varying)), bool)
+    plain = Arrangement(
+        design=design,
+        columns=varying,
+        rows=rows,
+        present=table.values[np.ix_(rows, varying)],
+        groups=None if units is None else codes_of(units[rows]),
+        traits=traits,
+        past=np.empty((len(rows), 0)),
+        offered=nothing,
+        kept=nothing,
+    )
+    return _in_time(plain, table, design, max_lag) if is_series(design) else plain
+
+
+def _in_time(plain: Arrangement, table: Table, design: Design, max_lag: int | None) -> Arrangement:
+    whole = timeline(table, design)
+    order = whole.order
+    line = Timeline(codes_of(whole.units[order]), whole.steps[order], whole.step)
+    clocks = [
+        each for each in plain.columns.tolist() if tells_time(table.values[order, each], line)
+    ]
+    columns = np.setdiff1d(plain.columns, clocks)
+    values = table.values[np.ix_(order, columns)]
+    if not len(columns):
+        return attrs.evolve(plain, columns=columns, clocks=tuple(clocks))
+    stamps, dates = stamps_of(table, design.time_column)
+    clock = read_clock(values, line, stamps[order] if dates else None)
+    text = np.array([table.columns[each].kind == "category" for each in columns])
+    fine = [len(np.unique(each[~np.isnan(each)])) >= LEAST_VALUES_DETRENDED for each in values.T]
+    values = values - clock.course(values, line.units) * (fine & ~text)
+    if max_lag is None:
+        reach = find_reach(values, text, line, clock.controls)
+    else:
+        reach = Reach(max_lag, np.full(len(columns), max_lag))
+    deepest = np.maximum(reach.own, reach.across)
+    rows = _with_whole_past(line, int(deepest.max()))
+    lagged = [(at, lag) for at, most in enumerate(deepest) for lag in range(1, most + 1)]
+    sources, lags = np.array(lagged, int).reshape(-1, 2).T
+    earlier = np.array([line.earlier(lag)[rows] for lag in range(deepest.max() + 1)])
+    own = sources[:, None] == np.arange(len(columns))
+    return attrs.evolve(
+        plain,
+        columns=columns,
+        rows=order[rows],
+        present=values[rows],
+        groups=None if plain.groups is None else codes_of(line.units[rows]),
+        past=values[earlier[lags].T, sources],
+        lagged=tuple(lagged),
+        offered=own | (lags <= reach.across)[:, None],
+        kept=own & (lags == 1)[:, None],
+        design=attrs.evolve(
+            design,
+            max_lag=deepest.max(),
+            drift=clock.drift,
+            periods=clock.periods,
+            seasons=clock.seasons,
+        ),
+        controls=clock.controls[rows] if clock.names else None,
+        swings=clock.names,
+        clocks=tuple(clocks),
+    )
+
+
+def _with_whole_past(line: Timeline, lags: int) -> Ints:
+    rows = np.flatnonzero(rows_with_past(line, min(lags, len(line.steps))))
+    if len(rows) < LEAST_STEPS:
+        raise DataError(
+            f"The series has too few steps for lags of up to {lags:,}: {len(rows)} rows have "
+            f"that many steps before them, and at least {LEAST_STEPS} must. Give a smaller max_lag."
+        )
+    return rows

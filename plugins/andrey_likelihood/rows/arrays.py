@@ -1,0 +1,59 @@
+"""Ranks, and means within groups of rows."""
+
+import numpy as np
+from scipy import sparse
+from scipy.stats import rankdata
+
+from andrey_core.numerics import Floats, Ints
+from andrey_core.numerics.layout import standardize
+
+
+def rank_scores(values: Floats) -> Floats:
+    """Each column's ranks, with mean 0 and variance 1; an empty cell or a constant becomes 0."""
+    empty = np.isnan(values)
+    ranks = rankdata(np.where(empty, np.inf, values), axis=0)
+    ranks -= ((~empty).sum(axis=0) + 1) / 2
+    ranks[empty] = 0
+    return ranks / np.maximum(ranks.std(axis=0), 1e-12)
+
+
+def codes_of(values: Floats | Ints) -> Ints:
+    """Codes from 0 in the order of the values; empty cells share the last."""
+    return np.unique(values, return_inverse=True)[1]
+
+
+def joint_codes(one: Ints, other: Ints) -> Ints:
+    """A code for each pair of codes that occurs."""
+    return codes_of(one * (other.max() + 1) + other)
+
+
+def group_sums(values: Floats, groups: Ints) -> Floats:
+    """One row for each code of ``groups``."""
+    rows = len(groups)
+    return sparse.csc_array((np.ones(rows), groups, np.arange(rows + 1))) @ values
+
+
+def group_means(values: Floats, groups: Ints) -> Floats:
+    """One row for each code of ``groups``, from the cells that are not empty."""
+    seen = ~np.isnan(values)
+    with np.errstate(invalid="ignore"):
+        return group_sums(np.where(seen, values, 0), groups) / group_sums(seen, groups)
+
+
+def centred(values: Floats, groups: Ints) -> Floats:
+    """``values`` less the mean of each row's group."""
+    return values - group_means(values, groups)[groups]
+
+
+def tamed(values: Floats) -> Floats:
+    """Standardized columns in which no wild value outweighs the rest; an empty cell becomes 0."""
+    low, high = np.nanquantile(values, [0.01, 0.99], axis=0)
+    reach = np.where(high > low, (high - low) / 2, np.inf)
+    return np.nan_to_num(standardize(values.clip(low - reach, high + reach)))
+
+
+def thinned(rows: Ints, most: int) -> Ints:
+    """At most ``most`` of the ``rows``, drawn at random so that no period is favoured."""
+    if len(rows) <= most:
+        return rows
+    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))

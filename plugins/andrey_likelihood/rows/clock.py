@@ -1,0 +1,182 @@
+"""Drifts and regular swings: what the clock alone does to the columns of a series.
+
+A wave is kept only if some column needs it beside that column's own past, which by itself makes
+slow waves too.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy import fft
+from scipy.optimize import minimize_scalar
+
+from andrey_core.numerics import Bools, Floats, Ints
+from andrey_core.timeline import DAY, Timeline, drift_terms, swing_terms
+from andrey_likelihood.rows.arrays import centred, codes_of, group_sums, tamed, thinned
+
+CALENDAR = {"daily": DAY, "weekly": 7 * DAY, "yearly": 365.2425 * DAY}
+# Enough for the two rush hours of a day, and for each month of a year.
+HARMONICS = 6
+# A drift's terms are offered in blocks between these bounds, and each needs a dozen rows.
+DRIFT_BLOCKS = (0, 1, 2, 4, 8, 16, 32)
+ROWS_PER_TERM = 12
+MOST_PEAKS = 6
+MOST_ROWS = 20_000
+# Frequencies whose median power is the background of a peak.
+BACKGROUND = 48
+
+
+class Clock(NamedTuple):
+    """``controls`` has a column for each wave, and ``used[wave, column]`` says who needs it.
+
+    ``names`` says in words what the waves are; the rest are the fields of a ``Design``.
+    """
+
+    controls: Floats
+    used: Bools
+    names: tuple[str, ...]
+    drift: int
+    periods: list[float]
+    seasons: list[float]
+
+    def course(self, values: Floats, units: Ints) -> Floats:
+        """The part of each column of ``values`` that the waves which it needs account for."""
+        course = np.zeros(values.shape)
+        for column in np.flatnonzero(self.used.any(axis=0)):
+            waves, seen = self.controls[:, self.used[:, column]], ~np.isnan(values[:, column])
+            both = centred(np.column_stack([waves, values[:, column]])[seen], units[seen])
+            course[:, column] = waves @ np.linalg.lstsq(both[:, :-1], both[:, -1], rcond=1e-6)[0]
+        return course
+
+
+def read_clock(values: Floats, line: Timeline, dates: Floats | None) -> Clock:
+    """The waves that ``values`` need. Every row has a step; ``dates`` are its stamps, if dates."""
+    choice = _Choice(tamed(values), line)
+    # Many units that share their steps can pin down every one of them.
+    most = min(DRIFT_BLOCKS[-1], len(values) // ROWS_PER_TERM, int(np.ptp(line.steps)))
+    terms, drift, periods, seasons = drift_terms(line.steps, most), 0, [], []
+    for _ in range(2):  # a drift can hide a swing, and a swing a drift
+        for name, period in CALENDAR.items():
+            if dates is not None and 3 * line.step <= period <= np.ptp(dates) / 1.5:
+                seasons += choice.offer_swing(f"a {name} swing", dates, period, line.step)
+        for first, last in pairwise(DRIFT_BLOCKS):
+            if first < most and choice.offer("a drift", terms[:, first:last]):
+                drift = max(drift, min(last, most))
+    for _ in range(MOST_PEAKS):
+        if not (period := _sharpest_peak(choice.left_over(), line.steps)):
+            break
+        if not (
+            taken := choice.offer_swing(f"a swing of {period:.3g} steps", line.steps, period, 1)
+        ):
+            break
+        periods += taken
+    controls = np.column_stack([np.empty((len(values), 0)), *choice.waves])
+    used = np.vstack([np.empty((0, values.shape[1]), bool), *choice.used])
+    return Clock(controls, used, tuple(dict.fromkeys(choice.names)), drift, periods, seasons)
+
+
+def tells_time(values: Floats, line: Timeline) -> bool:
+    """Whether a column only counts off time, as an hour, a weekday or a year does.
+
+    It moves on at even intervals, and either by one stride or round one cycle.
+    """
+    follows = np.diff(line.steps) == 1
+    changes = np.flatnonzero((np.diff(values) != 0) & follows & ~np.isnan(np.diff(values)))
+    changes = changes[:MOST_ROWS]
+    before, after = codes_of(values[changes]), values[changes + 1]
+    if len(changes) < 3 or before.max() < 2:
+        return False
+    lengths = np.diff(line.steps[changes])
+    strides = after - values[changes]
+    usual = np.isclose(strides, np.median(strides), rtol=1e-6, atol=0)
+    successor = np.empty(before.max() + 1)
+    successor[before] = after
+    cycles = len(changes) >= 2 * len(successor) and (successor[before] == after).mean() > 0.9
+    even = np.isclose(lengths, np.median(lengths), rtol=0.12).mean() > 0.5
+    return bool(even and (cycles or usual.mean() > 0.9))
+
+
+class _Choice:
+    """Each column's regression on its last two values and on the waves taken so far."""
+
+    def __init__(self, scores: Floats, line: Timeline) -> None:
+        last = line.earlier(1)
+        before = np.where(line.earlier(2) < 0, last, line.earlier(2))
+        self.units, self.scores = line.units, centred(scores, line.units)
+        self.pasts = last, before
+        self.rows = rows = thinned(np.flatnonzero(last >= 0), MOST_ROWS)
+        self.left = self.scores[np.stack([rows, last[rows], before[rows]])]
+        self.left -= self.left.mean(axis=1, keepdims=True)
+        self.moments = np.einsum("irc,jrc->cij", self.left, self.left)
+        self.basis = np.full((len(rows), 1), len(rows) ** -0.5)
+        self.waves: list[Floats] = []
+        self.used: list[Bools] = []
+        self.names: list[str] = []
+
+    def offer(self, name: str, waves: Floats) -> bool:
+        """Takes ``waves`` if they gain some column more than BIC's price and that of choosing."""
+        rows, columns = self.left.shape[1:]
+        new = centred(waves, self.units)[self.rows]
+        new, sizes, turn = np.linalg.svd(new - self.basis @ (self.basis.T @ new), False)
+        fresh = sizes > 0.02 * rows**0.5
+        new = new[:, fresh]
+        shares = new.T @ self.left
+        moments = self.moments - np.einsum("ikc,jkc->cij", shares, shares)
+        gains = rows / 2 * np.log(_regress(self.moments)[1] / _regress(moments)[1])
+        gains -= fresh.sum() / 2 * np.log(rows)
+        if not fresh.any() or gains.max() < np.log(columns) + 2:
+            return False
+        self.moments, self.basis = moments, np.column_stack([self.basis, new])
+        self.waves.append(waves @ turn[fresh].T)
+        self.used.append(np.tile(gains > -fresh.sum(), (fresh.sum(), 1)))
+        self.names.append(name)
+        return True
+
+    def offer_swing(
+        self, name: str, times: Floats | Ints, period: float, step: float
+    ) -> list[float]:
+        """Offers each harmonic that such a ``step`` can show, and gives the periods taken."""
+        harmonics = range(1, min(HARMONICS, int(period / step / 1.95)) + 1)
+        return [period / k for k in harmonics if self.offer(name, swing_terms(times, period / k))]
+
+    def left_over(self) -> Floats:
+        """What each column's own past and the waves leave, in every row."""
+        weights = _regress(self.moments)[0]
+        last, before = self.pasts
+        left = self.scores - weights[:, 0] * self.scores[last] - weights[:, 1] * self.scores[before]
+        known = last >= 0
+        basis = centred(np.column_stack([known, *self.waves]), self.units)[known]
+        basis[:, 0] = 1
+        mix = np.linalg.lstsq(basis.T @ basis, basis.T @ left[known], rcond=1e-9)[0]
+        left[known] -= basis @ mix
+        return left * known[:, None]
+
+
+def _regress(moments: Floats) -> tuple[Floats, Floats]:
+    """For each column, the weights of its last two values and the sum of squares that is left."""
+    weights = np.linalg.solve(moments[:, 1:, 1:] + 1e-6 * np.eye(2), moments[:, 1:, :1])[..., 0]
+    return weights, np.maximum(moments[:, 0, 0] - (weights * moments[:, 0, 1:]).sum(axis=1), 1e-6)
+
+
+def _sharpest_peak(left: Floats, steps: Ints) -> float:
+    """The period, in steps, at which a column's power stands out beyond chance; 0 if none does."""
+    span = int(steps.max()) + 1
+    if not BACKGROUND <= span <= 10 * len(steps):
+        return 0
+    course = group_sums(left, steps).astype(np.float32)
+    length = fft.next_fast_len(2 * span, real=True)
+    power = abs(fft.rfft(course, length, axis=0)) ** 2
+    bands = np.array_split(power, max(1, min(len(power) // (2 * BACKGROUND), 200)))
+    # Power is exponential, so its mean is its median over log 2.
+    ratios = np.vstack([band * np.log(2) / (np.median(band, axis=0) + 1e-12) for band in bands])
+    ratios[:6] = 0  # fewer than three turns are a drift
+    peak, column = np.unravel_index(ratios.argmax(), ratios.shape)
+    # Fisher's test at 1%, with a margin for the noise of the background.
+    if ratios[peak, column] < 1.25 * np.log(100 * ratios.size):
+        return 0
+    angles, series = -2j * np.pi * np.arange(span) / length, course[:, column]
+    best = minimize_scalar(
+        lambda shift: -abs(series @ np.exp(angles * (peak + shift))), bounds=(-1, 1)
+    )
+    return max(length / float(peak + best.x), 2)

@@ -1,0 +1,130 @@
+"""How far back the past of a series matters."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey_core.numerics import Bools, Floats, Ints
+from andrey_core.timeline import LEAST_STEPS, Timeline
+from andrey_likelihood.rows.arrays import centred, codes_of, rank_scores, tamed, thinned
+
+# A year of monthly figures. Longer delays are asked for with max_lag.
+HORIZON = 12
+MOST_ROWS = 4000
+MOST_TERMS = 12
+FEATURES = 4
+# Of what is left of a column. In a long series, smaller gains are those of a curve fitted roughly.
+LEAST_SHARE = 0.005
+
+
+class Reach(NamedTuple):
+    """The largest lag at which one column acts on another, and at which each acts on itself."""
+
+    across: int
+    own: Ints
+
+
+def rows_with_past(line: Timeline, lags: int) -> Bools:
+    """Marks the rows that have all their last ``lags`` steps."""
+    whole = line.steps >= 0
+    for lag in range(1, lags + 1):
+        whole &= line.earlier(lag) >= 0
+    return whole
+
+
+def find_reach(values: Floats, text: Bools, line: Timeline, controls: Floats) -> Reach:
+    """Picks each column's predictors from the past one by one, and notes the oldest that pay.
+
+    ``text`` marks the columns of unordered codes, and ``controls`` are accounted for first.
+    """
+    horizon, whole = _horizon(line)
+    rows, columns = thinned(np.flatnonzero(whole), MOST_ROWS), values.shape[1]
+    features = _features(values, text)
+    groups = codes_of(line.units[rows])
+    basis, sizes, _ = np.linalg.svd(centred(controls[rows], groups), full_matrices=False)
+    basis = basis[:, sizes > 1e-6]
+
+    def cleared(taken: Ints) -> Floats:
+        block = centred(features[taken], groups)
+        return (block - basis @ (basis.T @ block)).astype(np.float32)
+
+    past = np.hstack([cleared(line.earlier(lag)[rows]) for lag in range(1, horizon + 1)])
+    present = cleared(rows)[:, :columns]
+    free = len(rows) - groups.max() - basis.shape[1]
+    # Half of BIC's price for the slope, and the price of picking it from all the candidates.
+    price = np.log(max(free, 2)) / 4 + np.log(past.shape[1] * columns)
+    least = max(LEAST_SHARE, -np.expm1(-2 * price / max(free, 1)))
+    across, own = 1, np.ones(columns, int)
+    for column, picked in enumerate(_pursue(past, present, least)):
+        for term in _pruned(past, present[:, column], picked, least):
+            lag = term // (FEATURES * columns) + 1
+            if term % columns == column:
+                own[column] = max(own[column], lag)
+            else:
+                across = max(across, lag)
+    return Reach(across, own)
+
+
+def _horizon(line: Timeline) -> tuple[int, Bools]:
+    """The most lags that leave half of the rows, and plenty for each lag."""
+    horizon, whole = 1, line.earlier(1) >= 0
+    needed = whole.sum() / 2
+    while horizon < HORIZON:
+        deeper = whole & (line.earlier(horizon + 1) >= 0)
+        if deeper.sum() < max(needed, LEAST_STEPS * (horizon + 1) / 2):
+            break
+        horizon, whole = horizon + 1, deeper
+    return horizon, whole
+
+
+def _features(values: Floats, text: Bools) -> Floats:
+    """Every column itself, then every column's waves in rank; for text, its commonest levels."""
+    angles = np.pi * (rank_scores(values) / 12**0.5 + 0.5)
+    waves = [np.cos(turns * angles) * ~np.isnan(values) for turns in range(1, FEATURES)]
+    features = np.stack([tamed(values), *waves], axis=1)
+    for column in np.flatnonzero(text):
+        codes = codes_of(values[:, column])
+        commonest = np.resize(np.argsort(-np.bincount(codes), kind="stable"), FEATURES)
+        features[:, :, column] = codes[:, None] == commonest
+    return features.reshape(len(values), -1)
+
+
+def _pursue(past: Floats, present: Floats, least: float) -> list[list[int]]:
+    """Forward selection for all columns at once, each starting from its own last value."""
+    columns = np.arange(present.shape[1])
+    left, gains = present.copy(), past.T @ present
+    norms = np.einsum("ij,ij->j", past, past)[:, None]
+    room = np.repeat(norms, len(columns), axis=1)
+    picked: list[list[int]] = [[] for _ in columns]
+    terms, basis = columns, np.zeros((0, *left.shape), np.float32)
+    while len(columns) and len(basis) < MOST_TERMS:
+        for column, term in zip(columns, terms, strict=True):
+            picked[column].append(int(term))
+        new = past[:, terms]
+        for earlier in basis:
+            new -= earlier * np.einsum("ij,ij->j", earlier, new)
+        new /= np.maximum(np.linalg.norm(new, axis=0), 1e-6)
+        shares, overlaps = np.einsum("ij,ij->j", new, left), past.T @ new
+        left -= new * shares
+        gains -= overlaps * shares
+        room -= overlaps**2
+        scores = gains**2 / np.where(room > 1e-4 * norms + 1e-6, room, np.inf)
+        # Half the price, since a term may pay in full only beside the next.
+        going = scores.max(axis=0) > least / 2 * np.einsum("ij,ij->j", left, left) + 1e-6
+        terms, columns = scores.argmax(axis=0)[going], columns[going]
+        basis = np.concatenate([basis, new[None]])[..., going]
+        left, gains, room = left[:, going], gains[:, going], room[:, going]
+    return picked
+
+
+def _pruned(past: Floats, target: Floats, terms: list[int], least: float) -> list[int]:
+    """Drops the weakest term until each that is left explains the share ``least``."""
+    both = np.column_stack([past[:, terms], target]).astype(float)
+    gram, kept = both.T @ both + 1e-6 * np.eye(len(terms) + 1), list(range(len(terms)))
+    while kept:
+        precision = np.linalg.inv(gram[np.ix_([*kept, -1], [*kept, -1])])
+        shares = precision[-1, :-1] ** 2 / precision[-1, -1] / precision.diagonal()[:-1]
+        if shares.min() >= least:
+            break
+        kept.pop(int(shares.argmin()))
+    return [terms[at] for at in kept]
