@@ -1,126 +1,157 @@
-"""Text tables: finds the separator, checks every line, and lets pandas parse."""
+"""Text tables: finds the header and the decimal mark, checks every line, and lets pandas parse."""
 
-import csv
 import io
 import re
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice, zip_longest
-from operator import ge
-from statistics import median_high
+from statistics import mode
 from typing import IO, Any
 
 import pandas as pd
 
+from andrey_core.column import folded
 from andrey_core.display import counted
 from andrey_core.errors import DataError
 from andrey_core.files.inputs import ENCODING
 from andrey_core.intake import check_size
+from andrey_core.intake.matrices import MATRIX_REFUSAL
 from andrey_core.intake.spellings import MISSING, MISSING_NUMBER, decimal_mark, is_number, tidy
 from andrey_readers.header import (
     MOST_COLUMNS_JUDGED,
     MOST_ROWS_SEARCHED,
+    Header,
     Rows,
     find_header,
     mostly_numbers,
 )
+from andrey_readers.overrides import Overrides
+from andrey_readers.records import (
+    COMMENT,
+    SEPARATORS,
+    check_length,
+    find_separator,
+    lines,
+    records,
+    split,
+)
 
-# In order of preference on a tie: a comma may also be a decimal mark.
-SEPARATORS = "\t;|,"
-MOST_LINE_LENGTH = 2**20
-ROWS_BETWEEN_SIZE_CHECKS = 1000
 # Older pandas may be off in the last bit, which would change the hash of unchanged data.
 PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
 EXACT_FLOATS: dict[str, Any] = {"float_precision": "round_trip"} if PANDAS < (3, 1) else {}
 
 
-def read_delimited(file: IO[bytes]) -> tuple[list[str] | None, pd.DataFrame, str | None]:
+def read_delimited(
+    file: IO[bytes], stated: Overrides
+) -> tuple[list[str] | None, pd.DataFrame, str | None]:
     """The header, the rows below it, and the decimal mark if the file shows it."""
     with io.TextIOWrapper(file, ENCODING) as text:
-        separator, head = _head(text)
-        names, start = find_header(head)
+        skipped = max((stated.header or 0) - 1, 0)
+        separator = stated.separator or find_separator(text, skipped)
+        head = _head(text, separator, skipped + MOST_ROWS_SEARCHED)
+        _refuse_triangle(text, separator)
+        names, start = _header(head, separator, stated.header)
         body = [row for row in head[start:] if any(row)]
         if names and _has_row_names(names, body):
             names = ["", *names]
-        width = _width(names or head[start], body)
-        check_size(len(body), width)
-        _check_lines(islice(_records(text, separator), start, None), width)
+        width = _width(names or body[0], body)
+        check_length(file, width)
+        count = _check_lines(islice(records(text, separator), start, None), width)
         if not body:
             return names, pd.DataFrame(columns=range(width)), None
-        decimal = decimal_mark(cell for row in body for cell in row[:MOST_COLUMNS_JUDGED])
-        decimal = decimal or ("." if separator == "," else None)
-        if decimal is None and separator == ";":
-            _refuse_doubtful_points(body)
+        decimal = stated.decimal or _decimal(text, separator, start)
+        first = head.index(body[0], start)
         text.seek(0)
-        for _ in islice(_records(text, separator), head.index(body[0], start)):
+        for _ in islice(records(text, separator), first):
             pass  # leaves the file at the first row of data
         # Numbers with the other mark stay text, and are settled a column at a time.
         mark = decimal or ("," if separator == ";" else ".")
         missing = dict(enumerate(map(_missing, islice(zip_longest(*body, fillvalue=""), width))))
-        return names, _parse(text, separator, missing, "." if mark == separator else mark), decimal
+        declared = set(map(folded, stated.kinds))
+        as_written = [
+            at for at, name in enumerate((names or [])[:width]) if folded(name) in declared
+        ]
+        missing |= {at: [""] for at in as_written}
+        options = {"dtype": dict.fromkeys(as_written, object)} | EXACT_FLOATS
+        if count is not None:
+            options |= {"nrows": start + count - first, "skip_blank_lines": False}
+        rows = _parse(text, separator, missing, "." if mark == separator else mark, options)
+        if decimal is None and separator == ";":
+            _refuse_doubtful_points(rows)
+        return names, rows, decimal
 
 
-def read_cells(file: IO[bytes]) -> list[list[str]]:
+def read_cells(file: IO[bytes], separator: str | None) -> list[list[str]]:
     """Every row of a small file, as text."""
     with io.TextIOWrapper(file, ENCODING) as text:
-        return [list(map(tidy, row)) for _, row in _records(text, _head(text)[0])]
+        return [list(map(tidy, row)) for _, row in records(text, separator or find_separator(text))]
 
 
-def _lines(text: IO[str]) -> Iterator[str]:
-    text.seek(0)
-    while line := text.readline(MOST_LINE_LENGTH + 1):
-        if len(line) > MOST_LINE_LENGTH:
-            raise DataError(f"A line is longer than the limit of {MOST_LINE_LENGTH:,} characters.")
-        yield line.rstrip(" \n") + "\n"
-
-
-def _reader(lines: Iterable[str], separator: str, strict: bool) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
-def _records(text: IO[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row from the top, with the number of the line that it starts on."""
-    reader, line = _reader(_lines(text), separator, strict=True), 1
-    try:
-        for row in reader:
-            yield line, row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise DataError(
-            f"Line {line:,} cannot be split into cells ({error}). Check its quotation marks."
-        ) from error
-
-
-def _head(text: IO[str]) -> tuple[str, list[list[str]]]:
-    separator = _separator(list(islice(_lines(text), MOST_ROWS_SEARCHED)))
+def _head(text: IO[str], separator: str, count: int) -> list[list[str]]:
     head = []
-    for _, row in islice(_records(text, separator), MOST_ROWS_SEARCHED):
+    for _, row in islice(records(text, separator), count):
         check_size(1, len(row))
         head.append(list(map(tidy, row)))
     if head and re.match("sep=", "".join(head[0])):
         head[0] = []
-    return separator, head
+    return head
 
 
-def _separator(lines: list[str]) -> str:
-    """Spaces also stand inside cells, so they must do at least as well in every respect."""
-    merits = {separator: _merit(lines, separator) for separator in SEPARATORS}
-    best, spaces = max(merits, key=merits.__getitem__), _merit(lines, " ")
-    return " " if spaces != merits[best] and all(map(ge, spaces, merits[best])) else best
+def _refuse_triangle(text: IO[str], separator: str) -> None:
+    """Tetrad and LISREL write a covariance matrix as rows of one, two, three, … numbers."""
+    head = [
+        re.split(rf"[\s,;{re.escape(separator)}]+", line.strip())
+        for line in islice(lines(text), 12)
+    ]
+    sizes = [len(list(filter(None, row))) for row in head if is_number(row[0])]
+    if [1, 2, 3] in (sizes[:3], sizes[1:4]) and len(set(sizes[1:])) == len(sizes) - 1:
+        raise DataError(MATRIX_REFUSAL)
 
 
-def _merit(lines: list[str], separator: str) -> tuple[bool, int, int]:
-    """Whether most lines split alike, how many numbers that lays bare in each, and in how many."""
-    try:
-        rows = [row for row in _reader(lines, separator, strict=False) if row]
-    except csv.Error:
-        rows = []
-    for width, alike in Counter(len(row) for row in rows if len(row) > 1).most_common(1):
-        sample = [row[:MOST_COLUMNS_JUDGED] for row in rows if len(row) == width][-20:]
-        numbers = median_high(sum(is_number(cell.strip()) for cell in row) for row in sample)
-        return 2 * alike > len(rows), numbers, alike
-    return False, 0, 0
+def _header(head: list[list[str]], separator: str, stated: int | None) -> Header:
+    """A comment is the header only if no other row is, as in the files that NumPy writes."""
+    filled = [row for row in head if any(row)]
+    width = mode(map(len, filled[len(filled) // 2 :])) if filled else 0
+    rows, commented = list(head), None
+    for at, row in enumerate(head):
+        line, spaces = separator.join(row), separator == " "
+        comment = COMMENT.match(line) or (spaces and re.match("#", line))
+        if comment and (spaces or len(row) == 1):
+            rows[at] = []
+            if names := _split_in(width, line[comment.end() :]):
+                commented = Header(names, at + 1)
+            if commented and commented.start == stated:
+                return commented
+        elif mostly_numbers(row):
+            break
+        elif spaces and len(row) not in (width, width - 1) and at + 1 != stated:
+            rows[at] = []  # a title, whose words would pass for names
+    found = find_header(rows, stated, lowest=separator == " ")
+    nameless = stated is None and all(map(is_number, found.names or ()))
+    return commented if commented and nameless and not _set_off(head, commented) else found
+
+
+def _set_off(head: list[list[str]], header: Header) -> bool:
+    return not any(any(row) for row in head[header.start : header.start + 1])
+
+
+def _split_in(width: int, line: str) -> list[str] | None:
+    """NumPy writes a header as it was handed over, whatever separates the numbers."""
+    splits = (next(split([line], separator), []) for separator in (*SEPARATORS, " "))
+    return next((list(map(tidy, cells)) for cells in splits if len(cells) == width), None)
+
+
+def _decimal(text: IO[str], separator: str, start: int) -> str | None:
+    """From the first rows that show it, wherever in the file they are."""
+    rows = (row for _, row in islice(records(text, separator), start, None))
+    if separator == ",":
+        rows = islice(rows, MOST_ROWS_SEARCHED)  # type: ignore[assignment]
+    while batch := list(islice(rows, MOST_ROWS_SEARCHED)):
+        if mark := decimal_mark(
+            {cell.strip() for row in batch for cell in row[:MOST_COLUMNS_JUDGED]}
+        ):
+            return mark
+    return "." if separator == "," else None
 
 
 def _extent(row: Iterable[str]) -> int:
@@ -141,26 +172,27 @@ def _has_row_names(names: list[str], body: Rows) -> bool:
     return any(row[-1] for row in body) and (numbered or not any(map(is_number, firsts)))
 
 
-def _refuse_doubtful_points(body: Rows) -> None:
+def _refuse_doubtful_points(rows: pd.DataFrame) -> None:
     """Those who separate cells with semicolons often write a thousand as 1.000."""
-    for column in zip_longest(*body, fillvalue=""):
-        numbers = [cell for cell in column if is_number(cell)]
+    for _, column in rows.select_dtypes(exclude=["number", "bool"]).items():
+        numbers = list(filter(is_number, map(tidy, column.dropna().unique())))
         marked = [cell for cell in numbers if "." in cell]
         if 0 < len(marked) < len(numbers) and decimal_mark(marked) is None:
             raise DataError(
-                f"The point in {marked[0]!r} may mark decimals or thousands. Save the numbers "
-                "without a thousands mark, or separate the cells with commas."
+                f"The point in {marked[0]!r} may mark decimals or thousands. Give the decimal mark "
+                "with --decimal or decimal=, or save the numbers without a thousands mark."
             )
 
 
-def _check_lines(records: Iterable[tuple[int, list[str]]], width: int) -> None:
-    """pandas would fill up a short row in silence, and learn the size only by allocating it."""
-    count, after_gap, note = 0, False, None
-    for count, (line, row) in enumerate(records, 1):
+def _check_lines(rows: Iterable[tuple[int, list[str]]], width: int) -> int | None:
+    """How many rows stand above any notes. pandas would fill up a short row in silence."""
+    after_gap, note, end = False, None, None
+    for count, (line, row) in enumerate(rows):
         if not any(map(str.strip, row)):
             after_gap = True
-        elif after_gap and len(row) == 1 < width and not is_number(row[0]):
+        elif _is_note(row, width, after_gap):
             note = note or (line, row)  # it may stand below the table, but not inside it
+            end = end or count
         elif note or len(row) < width or any(map(str.strip, row[width:])):
             line, row = note or (line, row)
             raise DataError(
@@ -170,18 +202,26 @@ def _check_lines(records: Iterable[tuple[int, list[str]]], width: int) -> None:
             )
         else:
             after_gap = False
-        if count % ROWS_BETWEEN_SIZE_CHECKS == 0:
-            check_size(count, width)
-    check_size(count, width)
+    return end
+
+
+def _is_note(row: list[str], width: int, after_gap: bool) -> bool:
+    if len(row) == width:
+        return False
+    return bool(COMMENT.match(row[0])) or (after_gap and len(row) == 1 and not is_number(row[0]))
 
 
 def _missing(cells: Sequence[str]) -> list[str]:
     """What pandas may take as empty in a column. Other spellings are found later, more slowly."""
-    return list(MISSING | MISSING_NUMBER if mostly_numbers(cells) else MISSING)
+    return list(MISSING | MISSING_NUMBER if mostly_numbers(cells) else [""])
 
 
 def _parse(
-    text: IO[str], separator: str, missing: dict[Any, list[str]], decimal: str
+    text: IO[str],
+    separator: str,
+    missing: dict[Any, list[str]],
+    decimal: str,
+    options: dict[str, Any],
 ) -> pd.DataFrame:
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -196,7 +236,7 @@ def _parse(
                 decimal=decimal,
                 keep_default_na=False,
                 na_values=missing,
-                **EXACT_FLOATS,
+                **options,
             )
     except pd.errors.ParserError as error:
         # The file has been read through once. This is how pandas reports a Ctrl-C inside a read.

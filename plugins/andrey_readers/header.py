@@ -20,8 +20,12 @@ class Header(NamedTuple):
     start: int
 
 
-def find_header(rows: Rows) -> Header:
-    """The header is the row, above the data, with most words where the data have numbers."""
+def find_header(rows: Rows, stated: int | None = None, *, lowest: bool = False) -> Header:
+    """The header is the row, above the data, with most words where the data have numbers.
+
+    ``stated`` is the user's row from 1, or 0 for none. Of rows that tie the upper wins, since the
+    lower may hold units; ``lowest`` is for files in which a title splits into cells as well.
+    """
     filled = {
         at: {column for column, cell in enumerate(row) if cell}
         for at, row in enumerate(rows)
@@ -29,6 +33,12 @@ def find_header(rows: Rows) -> Header:
     }
     if not filled:
         raise DataError("The table is empty.")
+    if stated == 0:
+        return Header(None, min(filled))
+    if stated:
+        if stated - 1 not in filled:
+            raise DataError(f"Row {stated:,} is empty, and so cannot be the header.")
+        return _header_at(rows, stated - 1)
     body = list(filled)[len(filled) // 2 :]
     used = sorted(set().union(*(filled[at] for at in body)))
     wide = [at for at in filled if len(filled[at]) > len(used) / 2] or list(filled)
@@ -40,9 +50,13 @@ def find_header(rows: Rows) -> Header:
     if not units:
         top = next((at for at in wide if len(filled[at] | {0}) >= len(used)), wide[0])
     elif merits := _merits(rows, wide, units):
-        top = max(merits, key=merits.__getitem__)
+        top = max(reversed(merits) if lowest else merits, key=merits.__getitem__)
     elif not _counts_up(rows[top := wide[0]]):
         return Header(None, top)
+    return _header_at(rows, top)
+
+
+def _header_at(rows: Rows, top: int) -> Header:
     return Header([rows[top][0].removeprefix("# "), *rows[top][1:]], top + 1)
 
 
@@ -62,8 +76,7 @@ def _merits(
 ) -> dict[int, tuple[int, bool, int]]:
     """How much like a header each row above the first row of numbers is.
 
-    On a tie, comments and details that an empty row sets off lose; then the upper row wins, since
-    the lower one may hold units.
+    On a tie, comments and details that an empty row sets off lose.
     """
     merits: dict[int, tuple[int, bool, int]] = {}
     block = 0

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import attrs
 
+from andrey_core.column import folded
 from andrey_core.errors import KnowledgeError, nearest
 from andrey_core.files.inputs import read_text
 from andrey_core.knowledge import Knowledge
 
 SECTIONS = ("addtemporal", "forbiddirect", "requiredirect")
 WORD = re.compile(r'"([^"]*)"|(\S+)')
+NAME_BETWEEN_COMMAS = re.compile(r'\s*(?:"([^"]*)"|([^,\s][^,]*?))\s*(?:,|$)')
 COMMENT = re.compile(r"(^|\s)//.*|^\s*#(\s.*|$)")
 TIER = re.compile(r"(\d{1,9})(\*?-?|-\*)")
 
@@ -40,34 +42,55 @@ class TetradKnowledge:
             if "-" in marks[number]:  # the tier may cause only the next one
                 beyond = [name for later in tiers if later > number + 1 for name in tiers[later]]
                 forbidden += product(names, beyond)
+        required = tuple(_edge(*each) for each in sections["requiredirect"])
+        # In Tetrad a required edge overrides a forbidden one.
+        overridden = {tuple(map(folded, edge)) for edge in required}
         return Knowledge(
             tiers=tuple(tuple(tiers[number]) for number in sorted(tiers)),
-            forbidden=tuple(forbidden),
-            required=tuple(_edge(*each) for each in sections["requiredirect"]),
+            forbidden=tuple(
+                each for each in forbidden if tuple(map(folded, each)) not in overridden
+            ),
+            required=required,
         )
 
 
 def _sections(text: str) -> dict[str, list[tuple[int, list[str]]]]:
     """For each section, its lines by number, split into words."""
     sections: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
-    current = None
+    current, commas = None, False
     for number, line in enumerate(text.split("\n"), 1):
-        words = [quoted or bare for quoted, bare in WORD.findall(COMMENT.sub("", line))]
+        words = _names(WORD, content := COMMENT.sub("", line))
         heading = " ".join(words).casefold()
         if heading in SECTIONS:
             current = sections[heading]
         elif heading in ("", "/knowledge"):
             continue
+        elif heading == "/knowledge comma":
+            commas = True
         elif current is None:
             raise KnowledgeError(
                 f"Line {number}, {line.strip()[:40]!r}, stands before any section of a Tetrad file "
                 f"({', '.join(SECTIONS)}). If this is TOML, end the file's name in .toml."
+            )
+        elif commas:
+            # A tier's number is still set off by a space.
+            tier = words[:1] if current is sections.get("addtemporal") else []
+            rest = content.strip().removeprefix("".join(tier))
+            current.append((number, tier + _names(NAME_BETWEEN_COMMAS, rest)))
+        elif any(word.endswith(",") for word in words):
+            raise KnowledgeError(
+                f"Line {number} has commas between its names. Remove them, or start the file with "
+                "the line '/knowledge comma'."
             )
         else:
             current.append((number, words))
     if not sections:
         raise KnowledgeError(f"The file is empty: it has none of {', '.join(SECTIONS)}.")
     return sections
+
+
+def _names(pattern: re.Pattern[str], line: str) -> list[str]:
+    return [quoted or bare for quoted, bare in pattern.findall(line)]
 
 
 def _edge(line: int, words: list[str]) -> tuple[str, ...]:

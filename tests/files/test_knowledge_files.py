@@ -15,6 +15,15 @@ sun yield
 
 requiredirect
 sun heat"""
+COMMAS = """/knowledge comma
+addtemporal
+1* sun, soil type
+2 "heat"
+3 yield
+forbiddirect
+sun,yield
+requiredirect
+sun , heat"""
 TOML = """
 tiers = [["sun", "soil type"], ["heat"], ["yield"]]
 forbidden = [["sun", "yield"], ["sun", "soil type"], ["soil type", "sun"]]
@@ -42,6 +51,7 @@ def saved(tmp_path):
         ("known.txt", TETRAD),
         ("known", "\ufeff" + TETRAD.replace("\n", " \r\n").replace("  ", "\t")),
         ("known.txt", TETRAD.replace("/knowledge", "# notes").replace("direct", "Direct")),
+        ("known.txt", COMMAS),
         ("known.toml", TOML),
         ("known.TOML", "\ufeff" + TOML.replace("\n", "\r\n")),
     ],
@@ -61,6 +71,12 @@ def test_a_source_can_be_named(saved):
     assert read_knowledge(saved("known.txt", TOML), source="toml") == EXPECTED
 
 
+@pytest.mark.parametrize("ban", ["forbiddirect\na b", "addtemporal\n1* a b"])
+def test_in_tetrad_a_required_edge_overrides_a_forbidden_one(saved, ban):
+    knowledge = read_knowledge(saved("known.txt", f"{ban}\nrequiredirect\na b"))
+    assert knowledge.resolve("ab").required[0, 1]
+
+
 def test_a_tier_with_a_dash_causes_only_the_next(saved):
     knowledge = read_knowledge(saved("known.txt", "addtemporal\n0- a\n1 b\n2 c d"))
     assert knowledge.forbidden == (("a", "c"), ("a", "d"))
@@ -75,6 +91,7 @@ def test_a_tier_with_a_dash_causes_only_the_next(saved):
         ("known.txt", TETRAD.replace("requiredirect", "requiredgroup"), "Line 11"),
         ("known.txt", TETRAD + " yield", "Line 12"),
         ("known.txt", TETRAD.replace("2  heat", "heat"), "Line 6"),
+        ("known.txt", "addtemporal\n1 a, b", "Line 2 has commas"),
         ("known.toml", "# nothing", "empty"),
         ("known.toml", TETRAD, "not valid TOML.*line 1"),
         ("known.toml", TOML.replace("required", "require"), "Did you mean 'required'"),

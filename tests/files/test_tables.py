@@ -1,10 +1,14 @@
 import gzip
 import io
+import re
 import signal
 import sys
+from datetime import timedelta
 from functools import partial
+from zipfile import ZipFile
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -76,6 +80,13 @@ SAVED_FORMS = {
     "pandas index twice": pd.read_csv(io.StringIO(csv_of(index=True))).to_csv(),
     "R row names": csv_of(index=True, index_label=False),
     "separate accents": CLEAN.replace("é", "e\u0301"),
+    "spaces after quotes": csv_of(quoting=1).replace('",', '" , '),
+    "comments around": '# a pot, "so\n' + CLEAN + "# end, of, the, file\n",
+    "comment above spaces": "# weighed on a dry Monday\n" + csv_of(sep=" ", na_rep="NA"),
+    "comment as wide as the table": "# dry warm Monday\n" + csv_of(sep=" ", na_rep="NA"),
+    "title above spaces": "Harvest by bed\n" + csv_of(sep=" ", na_rep="NA"),
+    "long title above spaces": "The harvest of each bed\n" + csv_of(sep=" ", na_rep="NA"),
+    "formula errors": csv_of(na_rep="#DIV/0!"),
     "gzip": gzip.compress(CLEAN.encode()),
     **{f"missing as {word}": csv_of(na_rep=word) for word in ["NA", "null", "?", "-", ".", "*"]},
 }
@@ -109,6 +120,115 @@ def test_standard_input(monkeypatch):
 def test_a_total_row_is_left_out(read, total):
     with pytest.warns(DataWarning, match="last row"):
         assert same(read(CLEAN + total))
+
+
+SAMPLES = pd.DataFrame(
+    np.random.default_rng(0).normal(50, 9, (30, 3)).round(1), ["a"] * 15 + ["b"] * 15, [*"xyz"]
+).rename_axis("site")
+
+
+def summaries(**labels):
+    return SAMPLES.agg(list(labels.values())).set_axis(list(labels)).round(2)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [SAMPLES, summaries(Total="sum", Mean="mean")],
+        [summaries(TOTAL="sum"), SAMPLES],
+        [summaries(Average="mean"), SAMPLES, summaries(Min="min", Max="max", SD="std", N="count")],
+        [SAMPLES, SAMPLES.describe()],
+        [SAMPLES, summaries(a="mean", b="sum").set_axis(["", ""])],
+        [summaries(Everything="sum"), SAMPLES],
+        [
+            part
+            for site, rows in SAMPLES.groupby("site")
+            for part in (rows, rows.agg(["sum"]).set_axis([f"{site} Total"]))
+        ]
+        + [summaries(**{"Grand Total": "sum"})],
+    ],
+)
+def test_summary_rows_are_left_out_wherever_they_stand(read, parts):
+    with pytest.warns(DataWarning, match="up the others"):
+        assert same(read(pd.concat(parts).to_csv(index_label="site")), SAMPLES.reset_index())
+
+
+@pytest.mark.parametrize(
+    "names", [["Ann"] * 29 + ["Max"], ["poor", "average"] * 15, ["Total Recall"] + ["Up"] * 29]
+)
+def test_samples_with_the_name_of_a_summary_stay(read, names):
+    assert len(read(SAMPLES.set_axis(names).to_csv(index_label="name"))) == 30
+
+
+@pytest.mark.parametrize("header", ["x y z", "x,y,z", "made on Monday\nx y z"])
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
+def test_numpy_text(read, header, delimiter):
+    np.savetxt(saved := io.StringIO(), SAMPLES, header=header, footer="done", delimiter=delimiter)
+    assert same(read(saved.getvalue()), SAMPLES)
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_a_late_decimal_comma_settles_an_early_point(read, separator):
+    text = "a;b\n1.234;1\n" + "987;2\n" * 300 + "5;1,5\n"
+    assert read(text.replace(";", separator))["a"][0] == 1234
+
+
+@pytest.mark.parametrize("name", ["sales_to_date", "YearToDate", "date_value", "cost at due date"])
+def test_an_amount_with_date_in_its_name_is_a_number(read, name):
+    assert read(f"{name},b\n45292,1\n31000,2\n")[name].tolist() == [45292, 31000]
+
+
+def test_a_region_named_na_is_kept(read):
+    assert read("region,x\nNA,1\nEU,NA\n,3\n").count().tolist() == [2, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("a:b\n1:2\n", {"separator": ":"}, {"a": [1], "b": [2]}),
+        ("a;b\n1.234;1\n9;2\n", {"decimal": ","}, {"a": [1234, 9], "b": [1, 2]}),
+        ("a;b\n1.234;1\n9;2\n", {"decimal": "."}, {"a": [1.234, 9], "b": [1, 2]}),
+        ("x,y\n\n7,3\n1,2\n", {"header": 3}, {"7": [1], "3": [2]}),
+        ("u,v\nw,x\n", {"header": 0}, {0: ["u", "w"], 1: ["v", "x"]}),
+        ("a,b\n1,2\nLost,-9.0\n", {"empty": ["lost", -9]}, {"a": [1], "b": [2]}),
+        ("a,b\n07,1\nNA,2\n", {"kinds": {"A": "category"}}, {"a": ["07", "NA"], "b": [1, 2]}),
+        ("a,b\n0:01:30,1\n", {"kinds": {"0": "number"}}, {"a": [90], "b": [1]}),
+        *(
+            (f"a,b\n{cell},1\n", {"kinds": {"a": kind}}, {"a": [pd.Timestamp(day)], "b": [1]})
+            for cell, kind, day in [
+                ("01/02/2024", "day-first", "2024-02-01"),
+                ("01/02/2024", "month-first", "2024-01-02"),
+                ("20240131", "date", "2024-01-31"),
+                ("1999", "date", "1999-01-01"),
+                ("45292", "date", "2024-01-01"),
+            ]
+        ),
+    ],
+)
+def test_what_the_user_states_overrides_the_guess(read, text, options, expected):
+    assert read(text, **options).to_dict("list") == expected
+
+
+def test_a_declared_identifier_reaches_the_table(read):
+    table = Table.from_data(read(CLEAN, kinds={"count": "identifier"}).iloc[:, 1:])
+    assert table.columns[1].kind == "identifier" and len(set(table.values[:, 1])) == len(FRAME)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"separator": "||"}, "one plain character"),
+        ({"seperator": ";"}, "Did you mean 'separator'"),
+        ({"header": 99}, "Row 99 is empty"),
+        ({"kinds": {"wieght": "number"}}, "Did you mean 'weight'"),
+        ({"kinds": {"site": "categroy"}}, "Did you mean 'category'"),
+        ({"kinds": {"site": "number"}}, "'north field' in data row 1"),
+        ({"kinds": {"site": "date"}}, "holds no dates"),
+    ],
+)
+def test_a_statement_that_does_not_fit_is_refused(read, options, cause):
+    with pytest.raises((ConfigError, DataError), match=cause):
+        read(CLEAN, **options)
 
 
 def test_a_table_without_a_header_loses_no_row(read):
@@ -169,6 +289,10 @@ def test_a_row_of_words_is_never_taken_for_the_header(read, row):
         ("a,b,a\n1,2,3\n", "repeats the name 'a'"),
         ("a:b\n1:2\n", "only one column"),
         ("a;b\n1.234;1\n987;2\n", "decimals or thousands"),
+        pytest.param("a;b\n" + "987;2\n" * 300 + "1.234;1\n", "or thousands", id="late point"),
+        (",a,b,c\na,1,.5,.2\nb,.5,1,.3\nc,.2,.3,1\n", "covariance"),
+        ("100\na\tb\tc\n2.0\n0.5\t1.0\n0.2\t0.3\t1.5\n", "covariance"),
+        ("/covariance\n100\na b c d\n1\n.5 1\n.2 .3 1\n.1 .1 .1 1\n", "covariance"),
         (CLEAN.encode("latin-1"), "UTF-8"),
         (CLEAN.encode("utf-16"), "UTF-8"),
         (SAVED_FORMS["gzip"][:-12], "cut short"),
@@ -187,6 +311,7 @@ def test_what_cannot_be_read_is_named(read, content, cause):
 def test_too_many_rows_are_refused_before_parsing(read, monkeypatch):
     monkeypatch.setattr(intake, "MOST_ROWS", 500)
     monkeypatch.delattr(pd, "read_csv")
+    monkeypatch.delattr("andrey_readers.delimited._check_lines")
     with pytest.raises(DataError, match="more rows"):
         read(CLEAN + BODY * 100)
 
@@ -231,6 +356,61 @@ def test_excel_asks_which_of_two_tables(read):
         read(content)
     with pytest.raises(ConfigError, match="Did you mean 'second'"):
         read(content, sheet="secnd")
+
+
+def sheet_of(rows, change=lambda sheet: None):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    change(book.active)
+    book.save(content)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("style", ["[h]:mm:ss", "mm:ss"])
+def test_excel_durations_are_seconds(read, style):
+    def shown(sheet):
+        sheet["A2"].number_format = sheet["A3"].number_format = style
+
+    rows = [["wait", "cost"], [timedelta(seconds=60), 1], [timedelta(seconds=95), 2]]
+    assert read(sheet_of(rows, shown))["wait"].tolist() == [60, 95]
+
+
+def test_merged_cells_hold_their_value_throughout(read):
+    def merge(sheet):
+        for cells in ["A1:E1", "A2:A3", "B2:C2", "D2:E2", "A4:A5", "B5:C5", "A7:E8"]:
+            sheet.merge_cells(cells)
+
+    rows = [["Trial"], ["site", "mass", None, "pulse"], [None, "pre", "post", "pre", "post"]]
+    rows += [["north", 1, 2, 3, 4], [None, 5, None, 7, 8], ["south", 9, 8, 7, 5], ["A note"]]
+    frame = read(sheet_of(rows, merge))
+    assert list(frame) == ["site", "mass pre", "mass post", "pulse pre", "pulse post"]
+    assert frame.to_numpy().tolist()[1:] == [["north", 5, 5, 7, 8], ["south", 9, 8, 7, 5]]
+
+
+@pytest.mark.parametrize("size", ["A1", "A1:B3", "A1:XFD1048576"])
+def test_a_sheets_declared_size_is_ignored(read, size):
+    with (
+        ZipFile(io.BytesIO(workbook(data=FRAME))) as old,
+        ZipFile(new := io.BytesIO(), "w") as book,
+    ):
+        for name in old.namelist():
+            book.writestr(
+                name, re.sub(rb'(?<=dimension ref=")[^"]*', size.encode(), old.read(name))
+            )
+    assert same(read(new.getvalue()))
+
+
+def test_a_stray_cell_far_from_the_table_is_named(read):
+    content = sheet_of([["a", "b"], [1, 2], [3, 5]], lambda sheet: sheet.cell(20_000, 16_384, "x"))
+    with pytest.raises(DataError, match="XFD20000"):
+        read(content)
+
+
+@pytest.mark.parametrize("levels", [["low", "NA", "high"], [1, 5, 20]])
+def test_parquet_keeps_a_category(read, levels):
+    frame = pd.DataFrame({"dose": pd.Categorical(levels[::-1], levels, ordered=True), "x": 1})
+    assert Table.from_data(read(frame.to_parquet())).columns == Table.from_data(frame).columns
 
 
 def test_parquet_keeps_a_named_index(read):
