@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from andrey_core.api import score_matching as score_matching
     from andrey_core.api import stability as stability
     from andrey_core.config import build as build
+    from andrey_core.effects import Effect as Effect
     from andrey_core.errors import ConfigError as ConfigError
     from andrey_core.errors import DataError as DataError
     from andrey_core.errors import DataTypeWarning as DataTypeWarning
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from andrey_core.errors import Interrupted as Interrupted
     from andrey_core.errors import KnowledgeError as KnowledgeError
     from andrey_core.errors import PluginError as PluginError
+    from andrey_core.estimation import effect as effect
     from andrey_core.files.knowledge import read_knowledge as read_knowledge
     from andrey_core.files.results import load as load
     from andrey_core.files.tables import read_table as read_table
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "api": ["direction", "discover", "loci", "score_matching", "stability"],
     "config": ["build"],
+    "effects": ["Effect"],
     "errors": [
         "ConfigError",
         "DataError",
@@ -41,6 +44,7 @@ _EXPORTS = {
         "KnowledgeError",
         "PluginError",
     ],
+    "estimation": ["effect"],
     "files.knowledge": ["read_knowledge"],
     "files.results": ["load"],
     "files.tables": ["read_table"],

@@ -55,7 +55,7 @@ def fit(
     7
     """
     method = name_of(estimator)
-    _check_arguments(method, knowledge, seed)
+    check_arguments(method, knowledge, seed)
     roles = roles or Roles()
     check_roles(estimator, roles)
     table = roles.table(data, dated=takes_of(estimator).time)
@@ -89,7 +89,11 @@ def fit(
         notify("run_ended", result=result)
 
 
-def _check_arguments(method: str, knowledge: object, seed: int) -> None:
+def check_arguments(method: str, knowledge: object, seed: int) -> None:
+    """Raises a ``ConfigError`` that names ``method`` if ``knowledge`` or ``seed`` is not one.
+
+    >>> check_arguments("likelihood", None, 7)
+    """
     if not isinstance(knowledge, Knowledge | None):
         raise ConfigTypeError(
             f"{method} accepts a Knowledge or None for knowledge; got {knowledge!r}. "

@@ -19,6 +19,7 @@ WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 OWN_COMMANDS = {
     "discover": "andrey_core.cli.fit:discover",
     "direction": "andrey_core.cli.fit:direction",
+    "effect": "andrey_core.cli.effect:effect",
     "run": "andrey_core.cli.fit:run",
     "list": "andrey_core.cli.catalogue:list_components",
     "describe": "andrey_core.cli.catalogue:describe",

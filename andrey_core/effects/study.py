@@ -74,7 +74,8 @@ class Study:
 class Estimate:
     """A contrast for each level after the baseline, in order; or one slope, and perhaps a curve.
 
-    ``notes`` are sentences for the user, such as which rows the numbers do not speak for.
+    ``bent`` says that the curve is clearly no straight line. ``notes`` are sentences for the user,
+    such as which rows the numbers do not speak for.
 
     >>> Estimate(contrasts=(Contrast(estimate=1, low=0.5, high=1.5),)).curve
     ()
@@ -82,4 +83,5 @@ class Estimate:
 
     contrasts: tuple[Contrast, ...]
     curve: tuple[Point, ...] = ()
+    bent: bool = False
     notes: tuple[str, ...] = ()

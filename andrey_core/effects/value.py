@@ -93,11 +93,23 @@ class Answer:
 class Effect:
     """How much ``outcome`` changes when ``cause`` is changed. Printing it gives sentences.
 
-    ``contrasts`` has one entry for each level but the ``baseline``, or one slope if the cause is a
-    number, which also has a ``curve``. For a yes-or-no outcome, sizes are changes in the
-    probability of ``event``. In a series, the outcome is taken ``lag`` steps after the cause. An
-    effect smaller than ``slight`` is too small to matter. Where undecided edges change the answer,
-    ``answers`` holds each one, and ``question`` asks what would settle it.
+    Args:
+        cause: The label of the column that is changed.
+        outcome: That of the column that answers.
+        baseline: The value of the cause that the others are compared with; None for a number.
+        event: For a yes-or-no outcome, the value whose probability the sizes are changes of.
+        lag: In a series, the steps from the cause to the outcome.
+        contrasts: A ``Contrast`` for each level but the baseline, or one for the average slope.
+        curve: For a cause that is a number, a ``Point`` at each of several values.
+        bent: Whether that curve is clearly no straight line.
+        slight: The size below which an effect is called slight.
+        rows: How many were used.
+        adjusted_for: The columns that were adjusted for.
+        left_out: A ``LeftOut`` for each other column.
+        answers: Where undecided edges change the answer, the likeliest ``Answer`` and the extremes.
+        question: What would then settle it.
+        notes: Sentences on the rows, the design and what is assumed.
+        config: What was asked for, and with which components.
 
     >>> slope = Contrast(estimate=0.52, low=0.4, high=0.64)
     >>> Effect(cause="rain", outcome="yield", contrasts=[slope]).sentence
@@ -111,6 +123,7 @@ class Effect:
     lag: int | None = attrs.field(default=None, converter=attrs.converters.optional(int))
     contrasts: tuple[Contrast, ...] = _several(Contrast)
     curve: tuple[Point, ...] = _several(Point)
+    bent: bool = attrs.field(default=False, converter=bool)
     slight: float = attrs.field(default=0.0, converter=float)
     rows: int = attrs.field(default=0, converter=int)
     adjusted_for: tuple[Label, ...] = _several(Label)

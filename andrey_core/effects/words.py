@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
@@ -14,6 +15,15 @@ if TYPE_CHECKING:
 
 MOST_NAMED = 12
 CURVE_POINTS_SHOWN = 5
+
+
+def quoted(value: str | None) -> str:
+    """A ``value`` of a column as a sentence shows it: words in quotes, and numbers bare.
+
+    >>> quoted("yes"), quoted("1")
+    ("'yes'", '1')
+    """
+    return str(value) if re.fullmatch(r"-?\d+(\.\d+)?", str(value)) else repr(value)
 
 
 def listed(labels: Iterable[object]) -> str:
@@ -39,7 +49,8 @@ def headlines(effect: Effect) -> list[str]:
     whole = f"No number can be given for the effect of {effect.cause!r} on {_outcome(effect)}."
     if len(obstacles) == 1 and None not in obstacles:
         return [safe(f"{whole} {obstacles.pop()}")]
-    return [safe(_headline(effect, each)) for each in effect.contrasts]
+    caveat = f" The effect differs along {effect.cause!r}, so trust the curve more than this slope."
+    return [safe(_headline(effect, each) + caveat * effect.bent) for each in effect.contrasts]
 
 
 def details(effect: Effect) -> list[str]:
@@ -69,7 +80,11 @@ def _details(effect: Effect) -> Iterator[str]:
         yield f"Left out {listed(columns)}: {reason}."
     for each in effect.contrasts:
         if each.robustness and each.interval_robustness:
-            which = f"the effect of {each.level!r}" if len(effect.contrasts) > 1 else "this effect"
+            which = (
+                f"the effect of {quoted(each.level)}"
+                if len(effect.contrasts) > 1
+                else "this effect"
+            )
             yield (
                 f"To undo {which}, an unseen confounder would have to explain "
                 f"{_share(each.robustness)} of what is still unexplained in both {effect.cause!r} "
@@ -86,7 +101,7 @@ def _share(share: float) -> str:
 def _outcome(effect: Effect) -> str:
     name = repr(effect.outcome)
     if effect.event is not None:
-        name = f"the chance that {name} is {effect.event!r}"
+        name = f"the chance that {name} is {quoted(effect.event)}"
     if effect.lag is None:
         return name
     return f"{name} {counted(effect.lag, 'step')} later" if effect.lag else f"{name} in that step"
@@ -111,7 +126,7 @@ def _in_units(effect: Effect, width: float) -> tuple[Callable[[float], str], str
 
 
 def _briefly(effect: Effect, contrast: Contrast) -> str:
-    level = f"{contrast.level!r} " * (len(effect.contrasts) > 1)
+    level = f"{quoted(contrast.level)} " * (len(effect.contrasts) > 1)
     if contrast.estimate is None or contrast.low is None or contrast.high is None:
         return f"{level}no number"
     number, unit = _in_units(effect, contrast.high - contrast.low)
@@ -122,7 +137,8 @@ def _briefly(effect: Effect, contrast: Contrast) -> str:
 def _headline(effect: Effect, contrast: Contrast) -> str:
     change = f"Each 1 more of {effect.cause!r}"
     if contrast.level is not None:
-        change = f"Setting {effect.cause!r} to {contrast.level!r} rather than {effect.baseline!r}"
+        values = f"{quoted(contrast.level)} rather than {quoted(effect.baseline)}"
+        change = f"Setting {effect.cause!r} to {values}"
     estimate, low, high, outcome = contrast.estimate, contrast.low, contrast.high, _outcome(effect)
     if low is None or high is None:
         return f"{change}: no number can be given. {contrast.obstacle}"
@@ -140,12 +156,14 @@ def _headline(effect: Effect, contrast: Contrast) -> str:
             f"(95% interval {number(ends[0])} to {number(ends[1])})."
         )
     verdict = "There are too few rows to tell whether that is an effect or none."
-    if max(-low, high) < effect.slight:
+    if effect.bent:
+        verdict = ""
+    elif max(-low, high) < effect.slight:
         verdict = "On average the effect is none, or slight."
     return (
         f"{change} changes {outcome} by {number(estimate)}{unit} on average "
         f"(95% interval {span}). {verdict}"
-    )
+    ).rstrip()
 
 
 def _curve(effect: Effect) -> str:

@@ -9,7 +9,7 @@ import attrs
 
 from andrey_core.config import build, name_of
 from andrey_core.kinds import methods_of
-from andrey_core.testing import general, graphs, outlets, samples, statistics
+from andrey_core.testing import effects, general, graphs, outlets, samples, statistics
 from andrey_core.testing.subject import Arguments, ConformanceError, Subject
 
 Rule = Callable[[Subject], None]
@@ -29,6 +29,8 @@ _CONTRACTS: dict[str, tuple[Callable[..., Arguments], Sequence[Rule]]] = {
     "test_terms": (statistics.term_arguments, [statistics.valid_term_tests, *_SIGNIFICANCE]),
     "fit_family": (statistics.family_arguments, [statistics.valid_family_fit]),
     "instrument": (statistics.instrument_arguments, [statistics.ties_kept]),
+    "estimate": (effects.study_arguments, [effects.confounder_removed]),
+    "analyse": (effects.query_arguments, [effects.right_columns_adjusted]),
     "read": (lambda seed, sample: (Path(sample),), [outlets.valid_knowledge]),
     "read_table": (lambda seed, sample: (Path(sample),), [outlets.valid_table]),
     "export": (lambda seed: (samples.result(seed),), [outlets.exports_any_result]),

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from andrey_core import IndependenceResult, Knowledge, Result, build, registry
 from andrey_core.cli.main import main
+from andrey_core.effects import Contrast, Effect, Estimate
 from andrey_core.graph import Edge
 from andrey_core.kinds import KINDS
 from andrey_core.protocols import LocationScaleFit, Ordering, TermTests
@@ -24,6 +25,7 @@ SAMPLE_FILES = {
 }
 QUICKER = {"stability": {"n_subsamples": 2, "workers": 1}}
 CALLS = itertools.count()
+FAR_OFF = {"contrasts": (Contrast(estimate=3, low=2.9, high=3.1),)}
 
 
 @pytest.fixture
@@ -154,6 +156,12 @@ FAULTS = [
     ),
     ("valid_family_fit", "regressor", component(fit_family=with_empty_rows)),
     ("ties_kept", "instrument", component(instrument=np.argsort)),
+    ("confounder_removed", "effect_estimator", component(estimate=lambda *_: Estimate(**FAR_OFF))),
+    (
+        "right_columns_adjusted",
+        "effect_analysis",
+        component(analyse=lambda *_: Effect(cause="cause", outcome="outcome", **FAR_OFF)),
+    ),
     ("valid_knowledge", "knowledge", component(read=lambda path: {})),
     ("nonsense_refused", "knowledge", component(read=lambda path: Knowledge())),
     ("exports_any_result", "exporter", component(export=str)),

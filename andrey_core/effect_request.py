@@ -1,0 +1,122 @@
+"""An effect as a user asks for it: by the names of columns, each argument checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import attrs
+import numpy as np
+
+from andrey_core.column import ColumnFinder, Label
+from andrey_core.config import build, check_keys, spec_of, under
+from andrey_core.effects import Query
+from andrey_core.errors import ConfigError, ConfigTypeError
+from andrey_core.protocols import EffectAnalysis
+from andrey_core.registry import builtin
+from andrey_core.table import Table
+
+DEFAULT_ANALYSIS = builtin("back_door")
+
+
+def _column(value: Any, field: attrs.Attribute) -> Label:
+    if isinstance(value, bool) or not isinstance(value, str | Integral):
+        raise ConfigTypeError(f"Give a column's name or index; got {value!r}.", (field.name,))
+    return str(value) if isinstance(value, str) else int(value)
+
+
+def _columns(value: Any, field: attrs.Attribute) -> Any:
+    if value is None:
+        return field.default
+    several = isinstance(value, Iterable) and not isinstance(value, str)
+    return tuple(_column(each, field) for each in (value if several else [value]))
+
+
+def _cell(value: Any, field: attrs.Attribute) -> str | float | None:
+    if not isinstance(value, str | Real | np.bool_ | None):
+        raise ConfigTypeError(f"Give one of the column's values; got {value!r}.", (field.name,))
+    return value if isinstance(value, str | None) else float(value)
+
+
+def _lag(value: Any, field: attrs.Attribute) -> int | None:
+    whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if value is not None and not (whole and 0 <= value < 2**31):
+        refusal = ConfigError if whole else ConfigTypeError
+        raise refusal(f"Give a whole number of steps, 0 or more; got {value!r}.", (field.name,))
+    return None if value is None else int(value)
+
+
+def _field(convert: Any, default: Any = attrs.NOTHING) -> Any:
+    return attrs.field(default=default, converter=attrs.Converter(convert, takes_field=True))
+
+
+@attrs.frozen(kw_only=True)
+class Request:
+    """The arguments of ``effect`` that say which effect is wanted; an entry of ``effects``.
+
+    >>> request = Request.of({"cause": "rain", "outcome": "crop", "before": "soil"})
+    >>> query = request.query(Table.from_data({"soil": [1], "rain": [2], "crop": [3]}))
+    >>> query.cause, query.outcome, query.before
+    (1, 2, (0,))
+    """
+
+    cause: Label = _field(_column)
+    outcome: Label = _field(_column)
+    baseline: str | float | None = _field(_cell, None)
+    event: str | float | None = _field(_cell, None)
+    lag: int | None = _field(_lag, None)
+    before: tuple[Label, ...] = _field(_columns, ())
+    after: tuple[Label, ...] = _field(_columns, ())
+    adjust_for: tuple[Label, ...] | None = _field(_columns, None)
+    analysis: EffectAnalysis
+
+    @classmethod
+    def of(cls, keys: Any) -> Request:
+        """From a mapping of ``keys``, where ``analysis`` and its ``estimator`` are specs."""
+        if isinstance(keys, cls):
+            return keys
+        if not isinstance(keys, Mapping):
+            raise ConfigTypeError(f"Give a table with a 'cause' and an 'outcome'; got {keys!r}.")
+        given = {key: value for key, value in keys.items() if value is not None}
+        parts = {"estimator": given.pop("estimator")} if "estimator" in given else {}
+        with under("analysis"):
+            analysis = build("effect_analysis", given.get("analysis", DEFAULT_ANALYSIS))
+        given["analysis"] = build("effect_analysis", analysis, **parts)
+        check_keys("An effect", cls, given)
+        return cls(**given)
+
+    def spec(self) -> dict[str, Any]:
+        """The plain keys from which ``of`` makes this request again."""
+        keys = attrs.asdict(self, recurse=False) | {"analysis": spec_of(self.analysis)}
+        return {key: value for key, value in keys.items() if value is not None}
+
+    def query(self, table: Table) -> Query:
+        """The same by the indices of ``table``; a ``ConfigError`` names a column at fault."""
+        index_of = ColumnFinder(table.labels)
+        cause, outcome = index_of(self.cause, "cause"), index_of(self.outcome, "outcome")
+        if cause == outcome:
+            raise ConfigError(f"Name two columns; {table.labels[cause]!r} is given as both.")
+        design = table.design
+        if outcome in design.role_columns or cause in (design.time_column, design.unit_column):
+            at, key = (outcome, "outcome") if outcome in design.role_columns else (cause, "cause")
+            message = f"{table.labels[at]!r} is the time, unit or condition, and so not the {key}."
+            raise ConfigError(message, (key,))
+
+        def indices(key: str, barred: Iterable[int]) -> tuple[int, ...]:
+            found = dict.fromkeys(index_of(each, key) for each in getattr(self, key))
+            for at in found.keys() & barred:
+                message = f"{table.labels[at]!r} is the cause or the outcome. Name other columns."
+                raise ConfigError(message, (key,))
+            return tuple(at for at in found if at not in design.role_columns)
+
+        return Query(
+            cause=cause,
+            outcome=outcome,
+            baseline=self.baseline,
+            event=self.event,
+            lag=self.lag,
+            before=indices("before", [cause]),
+            after=indices("after", [cause]),
+            adjust_for=None if self.adjust_for is None else indices("adjust_for", [cause, outcome]),
+        )

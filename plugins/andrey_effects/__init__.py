@@ -1,0 +1,1 @@
+"""How large an effect is: what to adjust for, and a doubly robust estimate."""

@@ -1,0 +1,95 @@
+"""Each level of a cause against its baseline, by augmented inverse-probability weighting."""
+
+import numpy as np
+
+from andrey_core.effects import Contrast, Estimate, Study
+from andrey_core.effects.words import quoted
+from andrey_core.numerics import Bools, Floats, Ints
+from andrey_effects.intervals import contrast, margin
+from andrey_effects.ridge import Ridge, is_yes_or_no
+from andrey_effects.terms import Terms, products
+
+# A row has no counterparts at a level that is twenty times rarer among its like than overall:
+# one such row would otherwise stand for twenty times as many as is usual.
+LEAST_RELATIVE_CHANCE = 0.05
+# Beyond this, the rows that are left are another population than the one asked about.
+MOST_UNMATCHED = 0.2
+# The spread of fewer values is too uncertain for an interval.
+LEAST_AT_A_LEVEL = 5
+
+
+def level_effects(study: Study, outcome: Floats, terms: Terms, folds: Ints) -> Estimate:
+    """The contrasts of ``study`` on ``outcome``, from the covariates' ``terms`` and the ``folds``.
+
+    They are right if either the model of the outcome or that of the cause is (Robins, Rotnitzky
+    and Zhao 1994).
+    """
+    arms = study.cause[:, None] == np.arange(len(study.levels))
+    leading = terms.leading([study.cause, outcome])
+    shared = [*terms.additive, *products(leading)]
+    chances = _chances(arms, shared, folds)
+    means = _means(arms, outcome, shared, leading, folds)
+    residuals = outcome - means[arms]
+    matched = chances >= LEAST_RELATIVE_CHANCE * arms.mean(axis=0)
+    contrasts, notes = [], []
+    for code, level in enumerate(study.levels[1:], 1):
+        pair, both = [code, 0], f"{quoted(level)} and {quoted(study.levels[0])}"
+        kept = matched[:, pair].all(axis=1)
+        unmatched = 1 - kept.mean()
+        counts = [len(np.unique(study.clusters[kept & arms[:, each]])) for each in pair]
+        if unmatched > MOST_UNMATCHED and shared:
+            obstacle = (
+                f"The rows with {both} do not overlap: for {unmatched:.0%} of the rows, hardly any "
+                "that are otherwise alike have the other value. They differ most in "
+                f"{study.covariates.labels[terms.closest(arms[:, code] * 1.0)]!r}. Keep only the "
+                "kinds of row in which both occur."
+            )
+        elif min(counts) < LEAST_AT_A_LEVEL:
+            obstacle = (
+                f"Of {both}, one occurs in only {min(counts)} independent rows or units, and each "
+                f"needs {LEAST_AT_A_LEVEL}."
+            )
+        else:
+            inverse = arms[kept][:, pair] / chances[kept][:, pair]
+            weights = inverse / inverse.mean(axis=0) @ [1, -1]
+            scores = means[kept][:, pair] @ [1, -1] + weights * residuals[kept]
+            half = margin(scores, study.clusters[kept], most_df=min(counts) - 1)
+            contrasts.append(contrast(level, scores.mean(), half, residuals[kept], weights))
+            if not kept.all():
+                notes.append(
+                    f"The comparison of {both} leaves out {np.sum(~kept):,} of the rows: hardly "
+                    "any like them have the other value."
+                )
+            continue
+        contrasts.append(Contrast(level=level, obstacle=obstacle))
+    return Estimate(contrasts=tuple(contrasts), notes=tuple(notes))
+
+
+def _chances(arms: Bools, groups: list[Floats], folds: Ints) -> Floats:
+    """Each row's probability of each level."""
+
+    def chance(arm: Bools) -> Floats:
+        return Ridge.fit(np.ones((len(arm), 1)), groups, arm * 1.0, folds, logistic=True).predict()
+
+    if arms.shape[1] == 2:
+        second = chance(arms[:, 1])
+        return np.column_stack([1 - second, second])
+    each = np.column_stack(list(map(chance, arms.T))) + 1e-12
+    return each / each.sum(axis=1, keepdims=True)
+
+
+def _means(
+    arms: Bools, outcome: Floats, shared: list[Floats], leading: list[Floats], folds: Ints
+) -> Floats:
+    """Each row's expected outcome at each level. The levels may differ along the leading lines."""
+
+    def own(at: Floats) -> list[Floats]:
+        centred = at - arms.mean(axis=0)
+        return [np.hstack([centred * line for line in leading])] if leading else []
+
+    logistic = is_yes_or_no(outcome)
+    model = Ridge.fit(arms * 1.0, [*shared, *own(arms * 1.0)], outcome, folds, logistic)
+    everyone_at = (np.broadcast_to(row, arms.shape) for row in np.eye(arms.shape[1]))
+    means = [model.predict(np.hstack([at, *shared, *own(at)])) for at in everyone_at]
+    # A wild covariate can throw the prediction for its own row anywhere.
+    return np.column_stack(means).clip(outcome.min(), outcome.max())

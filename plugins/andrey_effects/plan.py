@@ -1,0 +1,135 @@
+"""What is settled before any estimate: the design, the lag, and the sets to adjust for."""
+
+from collections.abc import Callable, Iterator
+
+import attrs
+
+from andrey_core.effects import Query
+from andrey_core.errors import ConfigError, DataError
+from andrey_core.knowledge import Knowledge
+from andrey_core.result import Result
+from andrey_core.table import Table
+from andrey_core.timeline import is_series
+from andrey_effects.adjustment import Choice, choose
+from andrey_effects.coding import unfit
+from andrey_effects.order import Order, for_search, reached
+from andrey_effects.orientations import settled_arrows
+from andrey_effects.series import usual_lag
+
+# A discovery under this knowledge has nothing to search, and still tells how the rows came about.
+NO_LINKS = Knowledge(allowed=[], hidden=[])
+
+
+@attrs.frozen(eq=False)
+class Plan:
+    """How to answer a ``query``.
+
+    ``found`` gives the design, and has links if ``searched``. ``lag`` is None without time.
+    ``unusable`` says why a column cannot be adjusted for.
+
+    >>> table = Table.from_data({"age": [1, 2], "drug": [0, 1], "pain": [3, 1]})
+    >>> no_edges = Result.of(table, [], range(3))
+    >>> Plan.of(table, Query(cause=1, outcome=2), Knowledge(), no_edges, 0).choice.likeliest
+    (0,)
+    """
+
+    query: Query
+    found: Result
+    searched: bool
+    lag: int | None
+    order: Order
+    unusable: dict[int, str]
+    choice: Choice
+
+    @classmethod
+    def of(
+        cls,
+        table: Table,
+        query: Query,
+        knowledge: Knowledge,
+        graph: Result | Callable[[Knowledge], Result],
+        seed: int,
+    ) -> "Plan":
+        """The plan for ``query`` in ``table``; the arguments are those of ``BackDoor.analyse``."""
+        # Knowledge that contradicts the query is refused before any work.
+        Order.of(table, knowledge, query, same_step=False)
+        found = _own_roles(graph if isinstance(graph, Result) else graph(NO_LINKS), query)
+        searched, lag = isinstance(graph, Result), None
+        if is_series(found.design):
+            if callable(graph):
+                found = _own_roles(graph(for_search(knowledge, table, query)), query)
+            searched = True
+            lag = usual_lag(found.structure, query) if query.lag is None else query.lag
+        elif query.lag:
+            raise ConfigError("Only a series has lags. Say how time runs, with time.", ("lag",))
+
+        order = Order.of(table, knowledge, query, same_step=not lag)
+        unusable = _unusable(table, found, order)
+        barred = {query.cause, *[query.outcome] * (not lag), *found.design.role_columns, *unusable}
+        candidates = [at for at in range(table.shape[1]) if at not in barred]
+        fixed = order.fixed_set(candidates)
+        if query.adjust_for is not None:
+            choice = Choice(likeliest=query.adjust_for)
+        elif fixed is not None and not searched and not order.known.hidden:
+            choice = Choice(likeliest=fixed)
+        else:
+            if fixed is None:
+                _require_in_graph(found, query)
+            if not searched and callable(graph):
+                linked = graph(for_search(knowledge, table, query))
+                found, searched = attrs.evolve(linked, design=found.design), True
+            choice = choose(found.structure, order, candidates, seed)
+        return cls(query, found, searched, lag, order, unusable, choice)
+
+    def assumptions(self) -> Iterator[str]:
+        """Sentences on what the answer takes for granted."""
+        graph, query = self.found.structure, self.query
+        cause, outcome = graph.labels[query.cause], graph.labels[query.outcome]
+        now = [
+            edge
+            for edge in graph.edges
+            if not edge.lag and query.cause in (edge.cause, edge.effect)
+        ]
+        if not self.lag and reached(settled_arrows(graph), query.outcome)[query.cause]:
+            yield (
+                f"Warning: the graph says the reverse, that {outcome!r} causes {cause!r}. If it is "
+                "right, the effect is 0, and these numbers are only an association."
+            )
+        if query.adjust_for is None and any(edge.orientation == "assumed" for edge in now):
+            yield "The graph's method does not check its directions; they were taken as they are."
+        if query.cause == self.found.design.condition:
+            yield f"This takes the conditions of {cause!r} to have been assigned at random."
+            return
+        unsought = "" if self.searched else " None was looked for, since no graph was needed."
+        yield (
+            f"This takes {cause!r} to come before {outcome!r}, and no unmeasured cause to drive "
+            f"both.{unsought}"
+        )
+
+
+def _own_roles(found: Result, query: Query) -> Result:
+    """A column that was taken for time or for the unit loses that role if it is asked about."""
+    design, asked = found.design, (query.cause, query.outcome)
+    lost = {role: False for role in ("time", "unit") if getattr(design, f"{role}_column") in asked}
+    return attrs.evolve(found, design=attrs.evolve(design, **lost)) if lost else found
+
+
+def _unusable(table: Table, found: Result, order: Order) -> dict[int, str]:
+    """The graph cannot place a column that it set aside, but knowledge can."""
+    before, unusable = order.before, {}
+    for at, label in enumerate(table.labels):
+        if reason := unfit(table, at):
+            unusable[at] = reason
+        elif label in found.set_aside and not before[at]:
+            unusable[at] = f"set aside ({found.set_aside[label].rstrip('.')})"
+    return unusable
+
+
+def _require_in_graph(found: Result, query: Query) -> None:
+    for label in (found.structure.labels[at] for at in (query.cause, query.outcome)):
+        if label in found.set_aside:
+            raise DataError(
+                f"The graph cannot tell what to adjust for, since it sets aside {label!r}: "
+                f"{found.set_aside[label].rstrip('.')}. Drop the columns that it repeats, or say "
+                "which come before and after the cause."
+            )

@@ -1,0 +1,218 @@
+"""The rows that bear on an effect, with the columns that their design obliges one to adjust for."""
+
+from collections.abc import Iterable, Sequence
+
+import attrs
+import numpy as np
+
+from andrey_core.column import Column
+from andrey_core.display import counted
+from andrey_core.effects import Query, Study
+from andrey_core.effects.words import listed
+from andrey_core.numerics import Bools, Floats, Ints
+from andrey_core.result import Result
+from andrey_core.table import Table
+from andrey_core.timeline import is_series, timeline, unit_codes, with_past
+from andrey_effects.coding import Coding, unfit
+from andrey_effects.series import calendar, recalled
+
+# From this many units on, their spread gives the interval (Cameron and Miller 2015 ask for 20 to
+# 50). Fewer are levels of a category.
+MANY_UNITS = 20
+# If the cause changes within fewer units than this, and not within all, units are compared.
+LEAST_CHANGING_UNITS = 5
+# Cells of the table. A column has up to 15 terms, so this keeps a fit within about 1 GiB.
+MOST_CELLS = 2_000_000
+
+
+@attrs.define(eq=False)
+class Sample:
+    """A ``table`` of the rows in use, with further columns after the user's own.
+
+    ``always`` lists the columns that any estimate adjusts for, and ``companions`` those that come
+    with a column: its means within units. Rows that share a code in ``clusters`` are dependent.
+
+    >>> table = Table.from_data({"x": [1, 2, 4, 8], "y": [1, None, 3, 2], "z": [0, 1, 1, 5]})
+    >>> query, found = Query(cause=0, outcome=1), Result.of(table, [], range(3))
+    >>> Sample.of(table, Coding.of(table, query), query, found, None, [2], 0).study([2]).rows
+    3
+    """
+
+    table: Table
+    coding: Coding
+    clusters: Ints
+    serial: bool = False
+    always: list[int] = attrs.Factory(list)
+    companions: dict[int, list[int]] = attrs.Factory(dict)
+    notes: list[str] = attrs.Factory(list)
+
+    @classmethod
+    def of(
+        cls,
+        table: Table,
+        coding: Coding,
+        query: Query,
+        found: Result,
+        lag: int | None,
+        covariates: Sequence[int],
+        seed: int,
+    ) -> "Sample":
+        """The sample of ``table`` for ``query`` at ``lag``, in the design that ``found`` took.
+
+        Its studies may adjust for any of ``covariates``. ``seed`` thins a very long table.
+        """
+        sample, design = cls(table, coding, np.arange(table.shape[0])), found.design
+        if design.condition not in (None, query.cause):
+            sample._add_condition(query, design.condition)
+        rows = np.arange(table.shape[0])
+        varying = list(covariates)
+        if is_series(design):
+            rows, last_step = sample._add_time(query, found, lag or 0)
+            varying += last_step
+        units = unit_codes(table, design)
+        sample._keep(rows)
+        complete = ~np.isnan(sample.coding.cause + sample.coding.outcome)
+        if not complete.all():
+            sample.notes.append(
+                f"Left out {counted(int(np.sum(~complete)), 'row')} without a cause or an outcome."
+            )
+        sample._keep(complete)
+        if units is not None and complete.any():
+            sample._add_units(units[rows][complete], varying)
+        sample._thin(len(sample.columns(covariates)), seed)
+        return sample
+
+    def columns(self, chosen: Iterable[int]) -> list[int]:
+        """All that is adjusted for along with the ``chosen`` columns."""
+        own = [*chosen, *self.always]
+        return [*own, *(each for at in own for each in self.companions.get(at, ()))]
+
+    def whole(self, columns: Sequence[int]) -> Bools:
+        """The rows with no empty cell in ``columns``."""
+        return ~np.isnan(self.table.values[:, columns]).any(axis=1)
+
+    def study(self, columns: Sequence[int]) -> Study:
+        """The study that adjusts for ``columns``, of the rows that have them all."""
+        rows = np.flatnonzero(self.whole(columns))
+        covariates = self.table.take_columns(columns).take_rows(rows)
+        varied = [at for at in range(len(columns)) if not unfit(covariates, at)]
+        return Study(
+            cause=self.coding.cause[rows],
+            outcome=self.coding.outcome[rows],
+            covariates=covariates.take_columns(varied),
+            clusters=np.unique(self.clusters[rows], return_inverse=True)[1],
+            levels=self.coding.levels,
+            serial=self.serial,
+        )
+
+    def _keep(self, rows: Ints | Bools) -> None:
+        self.table, self.clusters = self.table.take_rows(rows), self.clusters[rows]
+        cause, outcome = self.coding.cause[rows], self.coding.outcome[rows]
+        self.coding = attrs.evolve(self.coding, cause=cause, outcome=outcome)
+
+    def _append(self, more: Sequence[tuple[Column, Floats]]) -> list[int]:
+        start = self.table.shape[1]
+        values = np.column_stack([self.table.values, *(cells for _, cells in more)])
+        columns = (*self.table.columns, *(column for column, _ in more))
+        self.table = attrs.evolve(self.table, values=values, columns=columns)
+        return list(range(start, len(columns)))
+
+    def _add_condition(self, query: Query, condition: int) -> None:
+        self.always.append(condition)
+        column, targets = self.table.columns[condition], self.table.design.targets
+        self.notes.append(f"Rows are compared within each condition of {column.label!r}.")
+        # An experiment that sets the outcome cuts it off from its causes.
+        if setting := [level for level, hit in targets.items() if query.outcome in hit]:
+            cut_off = np.isin(self.table.values[:, condition], setting)
+            outcome = np.where(cut_off, np.nan, self.coding.outcome)
+            self.coding = attrs.evolve(self.coding, outcome=outcome)
+            names = listed(column.levels[level] for level in setting)
+            self.notes.append(f"Outcomes under {names} are not used: the experiment acts on them.")
+
+    def _add_time(self, query: Query, found: Result, lag: int) -> tuple[Ints, list[int]]:
+        """Returns the rows with a past and a future, in order; and the columns of the last step."""
+        table, design = self.table, found.design
+        line, size = timeline(table, design), table.shape[1]
+        barred = {*design.role_columns, *map(table.labels.index, found.set_aside)}
+        barred -= {query.cause, query.outcome}
+        usable = [at for at in range(size) if at not in barred and not unfit(table, at)]
+        pairs = recalled(found.structure, query, lag, usable)
+        self.table = with_past(table, design, pairs)
+        cycles = calendar(table, design, line)
+        self.always += [*range(size, size + len(pairs)), *self._append(cycles)]
+
+        later, earlier = np.full(table.shape[0], -1), line.earlier(lag)
+        later[earlier[earlier >= 0]] = np.flatnonzero(earlier >= 0)
+        self.coding = attrs.evolve(self.coding, outcome=self.coding.outcome[later])
+        has_both = (later >= 0) & (line.earlier(max(step for _, step in pairs)) >= 0)
+        # Errors overlap for as many steps as the lag; the cube root is the usual length of a block.
+        length = max(4 * (lag + 1), round((line.steps.max() + 1) ** (1 / 3)))
+        self.clusters, self.serial = line.steps // length, True
+        pasts = listed(dict.fromkeys(table.labels[at] for at, _ in pairs))
+        self.notes.append(
+            f"The rows are a series, and the cause is changed for one step. Also adjusted for the "
+            f"past of {pasts}, and for {', '.join(str(each.label) for each, _ in cycles)}. For "
+            "another delay, give lag= (--lag)."
+        )
+        last = [size + n for n, (at, step) in enumerate(pairs) if step == 1 and at != query.cause]
+        return line.order[has_both[line.order]], last
+
+    def _add_units(self, units: Ints, columns: Sequence[int]) -> None:
+        _, first, units = np.unique(units, return_index=True, return_inverse=True)
+        changes = np.bincount(units, self.coding.cause != self.coding.cause[first][units]) > 0
+        if changes.sum() < min(LEAST_CHANGING_UNITS, len(changes)):
+            self.clusters = units
+            self.notes.append(
+                f"The cause hardly changes within a unit, so the {len(changes):,} units are "
+                "compared with each other, and each counts once."
+            )
+            return
+        self._keep(changes[units])
+        units = np.unique(units[changes[units]], return_inverse=True)[1]
+        self.notes.append(
+            f"Each unit is compared with itself, in the {changes.sum():,} of {len(changes):,} "
+            "where the cause changes. That also adjusts for all that is constant within a unit."
+        )
+        if changes.sum() < MANY_UNITS:
+            names = tuple(map(str, range(changes.sum())))
+            self.always += self._append([(Column("the unit", "category", names), units * 1.0)])
+            return
+        # Means within units do the work of a level for each (Mundlak 1978).
+        self.clusters = units
+        cause = Column("the cause", "category" if self.coding.levels else "number")
+        self.always += self._append(_unit_means(cause, self.coding.cause, units))
+        means = {
+            at: _unit_means(self.table.columns[at], self.table.values[:, at], units)
+            for at in columns
+        }
+        places = iter(self._append([each for group in means.values() for each in group]))
+        self.companions = {at: [next(places) for _ in group] for at, group in means.items()}
+
+    def _thin(self, columns: int, seed: int) -> None:
+        rows, most = self.table.shape[0], MOST_CELLS // (columns + 4)
+        if rows <= most:
+            return
+        rng, codes = np.random.default_rng(seed), np.unique(self.clusters, return_inverse=True)[1]
+        # A few long clusters are thinned within, so that none is lost.
+        codes = codes if codes.max() * most > MANY_UNITS * rows else np.arange(rows)
+        self._keep((rng.random(codes.max() + 1) < most / rows)[codes])
+        self.notes.append(f"A random {self.table.shape[0]:,} of the {rows:,} rows were used.")
+
+
+def _unit_means(column: Column, cells: Floats, units: Ints) -> list[tuple[Column, Floats]]:
+    """Of a number, or of each level of a category but one; none if it is constant within units."""
+    known = ~np.isnan(cells)
+    parts = (
+        [cells]
+        if column.kind == "number"
+        else [cells == each for each in np.unique(cells[known])[1:]]
+    )
+    counts = np.bincount(units, known)
+    means = []
+    for part in parts:
+        mean = (np.bincount(units, np.where(known, part, 0)) / np.where(counts, counts, np.nan))[
+            units
+        ]
+        if not np.allclose(mean[known], part[known], rtol=1e-12, atol=0):
+            means.append((Column(f"the unit's mean of {column.label}"), mean))
+    return means
