@@ -20,7 +20,9 @@ from andrey_readers.summaries import summary_rows
 SAVED_INDEX = re.compile(r"(Unnamed: 0(\.\d+)?)?")
 MOST_NOTES = 50
 # "start_date" and "date of birth" name a date; "sales_to_date" and "date_value" name an amount.
-DATE_NAME = re.compile(r"((?!(to|at|on|by|per|of|since|from|until|til) )\w+ )*date|date of \w+")
+DATE_NAME = re.compile(
+    r"((?!(to|at|on|by|per|of|since|from|until) )\w+ )*(date( ?time)?|timestamp)|date of \w+|day"
+)
 
 
 def clean(

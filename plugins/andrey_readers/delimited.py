@@ -137,7 +137,9 @@ def _set_off(head: list[list[str]], header: Header) -> bool:
 
 def _split_in(width: int, line: str) -> list[str] | None:
     """NumPy writes a header as it was handed over, whatever separates the numbers."""
-    splits = (next(split([line], separator), []) for separator in (*SEPARATORS, " "))
+    splits: Iterable[list[str]] = (
+        next(split([line], separator), []) for separator in (*SEPARATORS, " ")
+    )
     return next((list(map(tidy, cells)) for cells in splits if len(cells) == width), None)
 
 

@@ -46,10 +46,9 @@ def _labelled(texts: np.ndarray, labelled: Bools, numbers: Floats) -> Bools:
     inside = np.zeros(len(texts), bool)
     inside[body[0] : body[-1]] = True
     found = _subtotals(texts, labelled, numbers) if (labelled & inside).any() else inside & False
-    edges = np.flatnonzero(labelled & ~inside & ~found)
     # A label that also stands among the data is a value, like "average" between poor and good.
     values = set(texts[labelled & inside & ~found])
-    edges = [row for row in edges if texts[row] not in values]
+    edges = [row for row in np.flatnonzero(labelled & ~inside & ~found) if texts[row] not in values]
     statistics = _statistics(numbers[body]) if edges else numbers[:0]
     for row in edges:
         found[row] = bool(CERTAIN.fullmatch(texts[row])) or _agree(numbers[row], statistics).any()

@@ -4,6 +4,8 @@ Along a quantity, another column's mean changes little from one value to the nex
 jumps as much between neighbours as between any two.
 """
 
+import re
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import chdtri
@@ -16,15 +18,19 @@ from andrey_likelihood.prepare.unusable import IDENTIFIER_NAME, MOST_LEVELS
 
 LEAST_ROWS_A_LEVEL = 3
 FALSE_ALARMS = 1e-3
-# Jumps must have twice the variance that sampling gives them, and make up half of all that the
+# Jumps must have twice the variance that sampling gives them, and make up a third of all that the
 # levels explain. For codes that share is 1 on average, and for a smooth curve 0.
 LEAST_ROUGHNESS = 2
-LEAST_ROUGH_SHARE = 0.5
+LEAST_ROUGH_SHARE = 1 / 3
 # Neighbouring second differences overlap: their squared correlations sum to 35/18.
 OVERLAP = 35 / 18
 MEDIAN_OF_A_SQUARE = 0.455
 # The cells that are read for all suspects together: about half a second's work.
 MOST_CELLS = 200_000_000
+CODE_NAME = re.compile(
+    r"(?i)(^|[\W_])(id|code|zip|postcode|region|state|county|district|site|clinic|hospital|school|"
+    r"store|batch|type|category|occupation|industry)$"
+)
 
 
 def recode_unordered(draft: Draft, rows: Bools) -> None:
@@ -34,8 +40,11 @@ def recode_unordered(draft: Draft, rows: Bools) -> None:
         suspects.remove(index)
         if IDENTIFIER_NAME.search(draft.name(index)) and not draft.needed[index]:
             draft.reasons[index] = "is an identifier"
-    # In one series a reading stays near a value for a while, and so stands for that stretch.
-    if not suspects or draft.table.design.roles == ("time",):
+    named = {index for index in suspects if CODE_NAME.search(draft.name(index))}
+    if draft.table.design.roles == ("time",):
+        # In one series a reading stays near a value for a while, and so stands for that stretch.
+        suspects = [index for index in suspects if index in named]
+    if not suspects:
         return
     witnesses = np.array(draft.active[: max(MOST_CELLS // len(rows) // len(suspects), FEW_VALUES)])
     scores = np.column_stack([draft.scores(index)[rows] for index in witnesses])
@@ -50,9 +59,8 @@ def recode_unordered(draft: Draft, rows: Bools) -> None:
         sums = groups @ scores
         others = witnesses != index
         counts = np.broadcast_to(counts, sums.shape)[:, others]
-        if _jumps(sums[:, others], counts, squares[others], level) and not _is_a_trait(
-            draft, index
-        ):
+        jumps = _jumps(sums[:, others], counts, squares[others], level, index in named)
+        if jumps and (index in named or not _is_a_trait(draft, index)):
             unordered[index] = np.where(codes < draft.size(index), codes, np.nan)
     for index, values in unordered.items():
         levels = tuple(map(spelt, draft.profiles[index].distinct))
@@ -88,8 +96,11 @@ def _membership(codes: Ints, size: int) -> csr_array:
     return matrix.T
 
 
-def _jumps(sums: Floats, counts: Floats, squares: Floats, level: float) -> bool:
-    """From each level's sum and count of each witness, and each witness's sum of squares."""
+def _jumps(sums: Floats, counts: Floats, squares: Floats, level: float, named: bool) -> bool:
+    """From each level's sum and count of each witness, and each witness's sum of squares.
+
+    ``level`` is that of the test; a column that is ``named`` like a code needs fewer jumps.
+    """
     cells, size = counts.sum(axis=0), np.maximum((counts > 0).sum(axis=0), 2)
     means = sums / np.maximum(counts, 1)
     explained = (means * sums).sum(axis=0)
@@ -106,7 +117,7 @@ def _jumps(sums: Floats, counts: Floats, squares: Floats, level: float) -> bool:
     if not rough.any():
         return False
     # A few special values, such as the age of retirement, do not make the others codes.
-    rough &= np.median(bends / chance, axis=0) > LEAST_ROUGHNESS * MEDIAN_OF_A_SQUARE
+    rough &= named | (np.median(bends / chance, axis=0) > LEAST_ROUGHNESS * MEDIAN_OF_A_SQUARE)
     jumping = np.average(bends - chance, axis=0, weights=1 / chance) / 6
     varying = (explained - size * noise) / np.maximum(cells, 1)
     moved = rough | (explained > bar * size * noise)

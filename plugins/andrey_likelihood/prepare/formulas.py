@@ -65,7 +65,7 @@ def _sample(draft: Draft, columns: Ints) -> Floats:
         # Names, unlike positions, go with a column, and they keep symmetric rows apart.
         weight = 1 + sum(draft.name(index).encode()) % 97 / 97
         offsets = (draft.values[:, index] - middle) * (weight / (distinct[-1] - distinct[0]))
-        keys += np.nan_to_num(offsets, copy=False, nan=np.e)
+        keys += np.nan_to_num(offsets, copy=False, nan=np.pi)
     keys = (keys * 1e3 * np.pi + 0.1) % 1
     rows = np.unique(keys.round(9), return_index=True)[1][:SAMPLE_ROWS]
     return draft.values[np.ix_(rows, columns)]

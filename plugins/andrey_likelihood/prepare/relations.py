@@ -32,7 +32,7 @@ def computed_member(
     if shares and abs(np.sign(weights).sum()) == len(members):
         # Shares of a whole: none comes first, so the one that the others bear on least goes.
         return members[np.lexsort((-draft.relevance(members), free))[-1]]
-    named = [bool(_COMPUTED_NAME.search(draft.name(index))) for index in members]
+    named = np.array([bool(_COMPUTED_NAME.search(draft.name(index))) for index in members])
     # A total varies more than its parts, so it has the largest weight.
     sizes = (np.abs(weights) / np.abs(weights).max()).round(4)
     return members[np.lexsort((sizes, named, free if likely is None else likely, free))[-1]]

@@ -27,7 +27,7 @@ def empty_filled_rows(draft: Draft) -> None:
     for one, other in zip(columns, np.roll(columns, 1), strict=True):
         paired |= draft.values[:, one] == draft.values[:, other]
     suspects = np.flatnonzero(paired)
-    cells = draft.values[np.ix_(suspects, columns)]
+    cells = draft.values[suspects[:, None], columns]
     middle = np.sort(cells, axis=1)[:, len(columns) // 2]
     filled = 2 * (cells == middle[:, None]).sum(axis=1) > len(columns)
     values, counts = np.unique(middle[filled], return_counts=True)
