@@ -18,10 +18,10 @@ from andrey_likelihood.prepare.unusable import IDENTIFIER_NAME, MOST_LEVELS
 
 LEAST_ROWS_A_LEVEL = 3
 FALSE_ALARMS = 1e-3
-# Jumps must have twice the variance that sampling gives them, and make up a third of all that the
+# Jumps must have twice the variance that sampling gives them, and make up half of all that the
 # levels explain. For codes that share is 1 on average, and for a smooth curve 0.
 LEAST_ROUGHNESS = 2
-LEAST_ROUGH_SHARE = 1 / 3
+LEAST_ROUGH_SHARE = 0.5
 # Neighbouring second differences overlap: their squared correlations sum to 35/18.
 OVERLAP = 35 / 18
 MEDIAN_OF_A_SQUARE = 0.455
@@ -121,7 +121,8 @@ def _jumps(sums: Floats, counts: Floats, squares: Floats, level: float, named: b
     jumping = np.average(bends - chance, axis=0, weights=1 / chance) / 6
     varying = (explained - size * noise) / np.maximum(cells, 1)
     moved = rough | (explained > bar * size * noise)
-    return bool(rough.any() and jumping[moved].sum() > LEAST_ROUGH_SHARE * varying[moved].sum())
+    share = LEAST_ROUGH_SHARE / (2 if named else 1)
+    return bool(rough.any() and jumping[moved].sum() > share * varying[moved].sum())
 
 
 def _is_a_trait(draft: Draft, index: int) -> bool:
