@@ -72,9 +72,8 @@ def observing(*observers: object, alone: bool = False) -> Iterator[None]:
 
 
 def _contain(listener: Any, hook: pluggy.HookCaller, manager: pluggy.PluginManager) -> None:
-    """pluggy stops at the first listener that raises, and passes no argument that has a default."""
-    function, offered = listener.function, hook.spec.argnames if hook.spec else ()
-    names = (*listener.argnames, *(name for name in listener.kwargnames if name in offered))
+    """Guards a listener, since pluggy calls no others after one that raises."""
+    function = listener.function
 
     @contextmanager
     def dropped_on_failure() -> Iterator[None]:
@@ -90,12 +89,12 @@ def _contain(listener: Any, hook: pluggy.HookCaller, manager: pluggy.PluginManag
                 stacklevel=2,
             )
 
-    def call(*values: Any) -> None:
+    def call(*values: Any, **named: Any) -> None:
         with dropped_on_failure():
-            function(**dict(zip(names, values, strict=True)))
+            function(*values, **named)
 
-    def wrap(*values: Any) -> Generator[None, Any, Any]:
-        steps = function(**dict(zip(names, values, strict=True)))
+    def wrap(*values: Any, **named: Any) -> Generator[None, Any, Any]:
+        steps = function(*values, **named)
         with dropped_on_failure():
             next(steps)
         outcome = yield
@@ -103,7 +102,6 @@ def _contain(listener: Any, hook: pluggy.HookCaller, manager: pluggy.PluginManag
             steps.send(outcome)
         return outcome
 
-    listener.argnames = names
     listener.function = wrap if listener.wrapper or listener.hookwrapper else call
 
 

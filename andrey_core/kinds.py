@@ -13,6 +13,7 @@ KINDS: dict[str, tuple[str, ...]] = {
     "instrument": ("instrument",),
     "effect_estimator": ("estimate",),
     "effect_analysis": ("analyse",),
+    "cleaner": ("clean",),
     "reader": ("read_table",),
     "knowledge": ("read",),
     "exporter": ("export",),

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from andrey_core.files import PathLike
     from andrey_core.graph import Edge
     from andrey_core.knowledge import Constraints, Knowledge
-    from andrey_core.numerics import Floats, Ints
+    from andrey_core.numerics import Bools, Floats, Ints
     from andrey_core.result import Result
     from andrey_core.table import Table
 
@@ -120,6 +120,28 @@ class FamilyFit:
     curves: Mapping[int, Curve]
 
 
+@attrs.frozen(eq=False)
+class Cleaned:
+    """A table without what is no evidence.
+
+    Args:
+        table: The same rows and columns, with discounted cells emptied and kinds corrected.
+        set_aside: The reason for each column that cannot take part, by its index.
+        copies: For each row, whether it only repeats another.
+        notes: Sentences on what was discounted.
+
+    >>> import numpy as np
+    >>> from andrey_core import Table
+    >>> Cleaned(Table.from_data([[1, 2], [1, 2]]), {}, np.array([False, True]), []).table.shape
+    (2, 2)
+    """
+
+    table: Table
+    set_aside: dict[int, str]
+    copies: Bools
+    notes: list[str]
+
+
 @runtime_checkable
 class Estimator(Protocol):
     def fit(self, table: Table, knowledge: Constraints, seed: int) -> Result:
@@ -189,6 +211,12 @@ class EffectAnalysis(Protocol):
         seed: int,
     ) -> Effect:
         """Chooses what to adjust for, and answers. ``graph`` is a result, or a call to find one."""
+
+
+@runtime_checkable
+class Cleaner(Protocol):
+    def clean(self, table: Table, needed: Bools) -> Cleaned:
+        """Finds what is no evidence. Of columns that repeat each other, the ``needed`` stay."""
 
 
 @runtime_checkable

@@ -182,7 +182,8 @@ def _with_category(table: Table, index: int) -> Table:
     """Conditions that were written as numbers become the levels of a category."""
     column, cells = table.columns[index], table.values[:, index]
     distinct = np.unique(cells[~np.isnan(cells)])
-    if column.kind not in ("category", "number") or not 1 < len(distinct) <= MOST_CONDITIONS:
+    most = min(MOST_CONDITIONS, max(len(cells) // 2, 2))
+    if column.kind not in ("category", "number") or not 1 < len(distinct) <= most:
         held = f"{len(distinct):,} different values" if len(distinct) > 1 else "only one value"
         raise DataError(
             f"The column {column.label!r} cannot name the conditions: it is of the kind "

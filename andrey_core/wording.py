@@ -130,7 +130,7 @@ def absence(result: Result) -> str | None:
     lacking = len(linked) < math.comb(max(columns, 0), 2)
     if result.verdict:
         lacking = result.verdict.verdict == "independent"
-    if not lacking or (weakest := weakest_link(result)) is None:
+    if not lacking or "focus" in result.config or (weakest := weakest_link(result)) is None:
         return None
     rows = counted(_rows_used(result) or 0, "row")
     size = f"a correlation of up to about {weakest:.{2 if weakest > 0.01 else 3}f}"

@@ -3,12 +3,15 @@
 import os
 import signal
 from pathlib import Path
+from typing import ClassVar
 
 import attrs
 import numpy as np
 
 from andrey_core import DataError, Result
 from andrey_core.graph import Edge
+from andrey_core.knowledge import topological_order
+from andrey_core.protocols import Takes
 
 
 @attrs.frozen(kw_only=True)
@@ -57,3 +60,13 @@ def frame(rows=120, seed=0):
     """``a`` and ``b`` are always linked, and the other pairs only sometimes."""
     a, b, c, d = np.random.default_rng(seed).normal(size=(4, rows))
     return {"a": a, "b": a + 0.3 * b, "c": 0.3 * a + c, "d": 0.3 * c + d}
+
+
+@attrs.frozen(kw_only=True)
+class TakesAll:
+    """Finds no edge, and so shows what it was handed."""
+
+    takes: ClassVar[Takes] = Takes(**dict.fromkeys(attrs.fields_dict(Takes), True))
+
+    def fit(self, table, knowledge, seed):
+        return Result.of(table, [], topological_order(knowledge.precedes))

@@ -8,7 +8,9 @@ from typing import Any, NoReturn
 import attrs
 
 from andrey_core.cautions import cautions
+from andrey_core.config import under
 from andrey_core.errors import DataError, DataWarning, Interrupted, UsageError
+from andrey_core.estimation import with_effects
 from andrey_core.files import PathLike
 from andrey_core.files.results import load
 from andrey_core.fitting import check_taken, fit
@@ -104,6 +106,9 @@ class _Study:
         constraints = (self.inputs.knowledge or Knowledge()).resolve(table.labels)
         for estimator in estimators:
             check_taken(estimator, table, constraints)
+        with under("effects"):
+            for request in self.pipeline.effects:
+                request.query(table)
         if self.pipeline.focus is not None:
             selection.one(table.labels, self.pipeline.focus, "focus")
         for caution in cautions(table):
@@ -120,6 +125,8 @@ class _Study:
                 raise
             if pipeline.diagnostics:
                 result = self.results[name] = result.diagnose()
+            if pipeline.effects:
+                result = self.results[name] = with_effects(result, pipeline.effects)
         if pipeline.leaning:
             self.results[name] = result.leaning()
 

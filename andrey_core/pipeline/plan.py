@@ -11,6 +11,7 @@ from typing import Any
 import attrs
 
 from andrey_core.config import build, name_of, under
+from andrey_core.effect_request import Request
 from andrey_core.errors import ConfigError, ConfigTypeError, DataError, KnowledgeError
 from andrey_core.files import PathLike
 from andrey_core.files.documents import read_toml
@@ -140,6 +141,7 @@ class Pipeline:
     workers: int | None = integer(None, "Processes on this machine.", least=1, most=1024)
     scheduler: str | None = text(None, "The address of a Dask scheduler.")
     diagnostics: bool = flag(False, "Whether each result holds its diagnostics.")
+    effects: tuple[Request, ...] = _key(_list_of(Request.of), ())
     focus: Label | None = _key(_column)
     leaning: bool = flag(False, "Whether undecided edges become arrows, as they lean.")
     seed: int = integer(0, "The seed of every random choice.")

@@ -51,7 +51,8 @@ def _frame(pipeline: Pipeline) -> pd.DataFrame:
         dated = all(takes_of(each).time for each in pipeline.methods().values())
         return pd.DataFrame(rectangular(pipeline.roles.with_index(pipeline.data, dated)))
     with under("data"), stage("reading"):
-        return read_table(pipeline.data, sheet=pipeline.sheet)
+        options = {"sheet": pipeline.sheet, **(pipeline.reading or {})}
+        return read_table(pipeline.data, reader=pipeline.reader, **options)
 
 
 def _knowledge(pipeline: Pipeline, labels: Sequence[Label]) -> Knowledge | None:

@@ -33,12 +33,22 @@ RECALLED = (
     "knowledge",
     "estimator",
     "diagnostics",
+    "effects",
     "focus",
     "leaning",
     "seed",
 )
 # Overrides that leave the edges as they were.
-HARMLESS = {"data", "outputs", "overwrite", "workers", "scheduler", "diagnostics", "truth"}
+HARMLESS = {
+    "data",
+    "outputs",
+    "overwrite",
+    "workers",
+    "scheduler",
+    "diagnostics",
+    "effects",
+    "truth",
+}
 
 
 def recorded(result: Result, pipeline: Pipeline) -> Result:
@@ -55,6 +65,7 @@ def recorded(result: Result, pipeline: Pipeline) -> Result:
         "columns": pipeline.columns,
         "drop": pipeline.drop,
         "diagnostics": pipeline.diagnostics,
+        "effects": [request.spec() for request in pipeline.effects],
     }
     given = {key: value for key, value in choices.items() if value}
     return attrs.evolve(result, config=given | _without_scheduler(result.config))

@@ -4,12 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+import attrs
+import networkx
 import numpy as np
 
+from andrey_core.edge import orientation_for
 from andrey_core.errors import KnowledgeError
+from andrey_core.fitting import result_fault
 from andrey_core.graph import Edge, Graph
 from andrey_core.knowledge import Constraints, Knowledge
-from andrey_core.protocols import Ordering
+from andrey_core.protocols import Ordering, Takes
 from andrey_core.result import Result
 from andrey_core.table import Table
 from andrey_core.testing import samples
@@ -27,17 +31,17 @@ def prune_arguments(seed: int) -> Arguments:
 
 
 def valid_result(subject: Subject) -> None:
-    """It returns a Result over the table's columns; for a pair, with a verdict."""
+    """It returns a Result with a sound graph of its kind; for a pair, with a verdict."""
     table, *rest = subject.arguments(0)
     result = subject(table, *rest)
     expect(isinstance(result, Result), "It does not return a Result. Use Result.of.")
     expect(result.structure.labels == table.labels, "Its result's labels are not the table's.")
     _expect_edges(result.structure.edges, table)
+    expect(not (fault := result.structure.fault()), f"Its {result.structure.kind} {fault}.")
     if getattr(subject.component, "pair", False):
-        verdict = result.metadata.get("verdict")
+        verdict = result.verdict and result.verdict.verdict
         expect(
-            verdict in ("directed", "undecided", "independent")
-            and {"leaning", "margin", "evidence"} <= result.metadata.keys()
+            verdict is not None
             and len(result.structure.edges) <= (verdict != "independent")
             and any(edge.directed for edge in result.structure.edges) == (verdict == "directed"),
             "Its verdict is missing or disagrees with its edges. Use pairs.pair_result.",
@@ -59,7 +63,7 @@ def valid_edges(subject: Subject) -> None:
 
 
 def no_cycles(subject: Subject) -> None:
-    """Every edge runs forward in the order."""
+    """Every edge that points or leans within a step runs forward in the order."""
     _expect_honoured(subject, "With no knowledge", Knowledge())
 
 
@@ -71,6 +75,9 @@ def knowledge_honoured(subject: Subject) -> None:
         "the true edge required": {"required": [("a", "b")]},
         "a link forbidden both ways": {"forbidden": [("a", "b"), ("b", "a")]},
         "the true edge forbidden": {"forbidden": [("a", "b")]},
+        "the true effect first": {"first": ["b"]},
+        "the true cause last": {"last": ["a"]},
+        "nothing hidden": {"hidden": []},
         "no pair allowed": {"allowed": []},
         "tiers against the data": {"tiers": [[each] for each in sorted(labels, reverse=True)]},
     }
@@ -83,6 +90,25 @@ def knowledge_honoured(subject: Subject) -> None:
     for name, statements in cases.items():
         with suppress(KnowledgeError):
             _expect_honoured(subject, f"With {name}", Knowledge(**statements))
+
+
+def takes_what_it_declares(subject: Subject) -> None:
+    """It gives a sound result for each thing that its attribute ``takes`` declares."""
+    takes = getattr(subject.component, "takes", Takes())
+    expect(isinstance(takes, Takes), "Its attribute 'takes' is not a protocols.Takes.")
+    pair = getattr(subject.component, "pair", False)
+    for name in (name for name, taken in attrs.asdict(takes).items() if taken):
+        if pair and name not in ("text", "empty_cells"):
+            continue
+        table = samples.table_with(name, pair=pair)
+        knowledge = Knowledge(hidden=[["c", "d"]] if name == "hidden" else None)
+        constraints = knowledge.resolve(table.labels)
+        result = subject(table, constraints, 0)
+        _expect_permutation(result.ordering, table)
+        fault = result_fault(result, table, constraints)
+        if name == "hidden" and not any({"c", "d"} <= {*group} for group in result.hidden):
+            fault = "lacks the hidden cause that the knowledge states"
+        expect(not fault, f"It declares {name}, but then its result {fault}.")
 
 
 def _expect_honoured(subject: Subject, case: str, knowledge: Knowledge) -> None:
@@ -109,10 +135,9 @@ def _outcomes(
         result = subject(table, constraints, 0)
         yield result.structure, result.ordering
     else:
-        size = table.shape[1]
-        ancestors = np.linalg.matrix_power(constraints.precedes | np.eye(size, dtype=bool), size)
+        precedes = networkx.DiGraph(constraints.precedes)
         for wanted in (samples.ORDER, samples.ORDER[::-1]):
-            order = tuple(sorted(wanted, key=lambda column: ancestors[:, column].sum()))
+            order = tuple(networkx.lexicographical_topological_sort(precedes, wanted.index))
             yield subject(table, order, knowledge.resolve(table.labels), 0), order
 
 
@@ -133,3 +158,8 @@ def _expect_edges(edges: Sequence[Edge], table: Table) -> None:
     for edge in edges:
         expect({edge.cause, edge.effect} <= set(range(table.shape[1])), f"{edge} has no column.")
         expect(0 <= edge.strength <= 1, f"The strength of {edge} is not from 0 to 1.")
+        if edge.confidence is not None and edge.orientation in ("supported", "undecided"):
+            expect(
+                edge.orientation == orientation_for(edge.confidence),
+                f"{edge} must be supported if, and only if, its confidence is at least 0.9.",
+            )

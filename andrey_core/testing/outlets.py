@@ -5,11 +5,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+import numpy as np
 import pandas as pd
 from click.testing import CliRunner
 
 from andrey_core.errors import DataError
 from andrey_core.knowledge import Knowledge
+from andrey_core.protocols import Cleaned
 from andrey_core.sections import Diagnostics
 from andrey_core.table import Table
 from andrey_core.testing import samples
@@ -18,6 +20,22 @@ from andrey_core.testing.subject import Arguments, Subject, expect, raises
 
 def diagnose_arguments(seed: int) -> Arguments:
     return samples.table(seed), samples.result(seed)
+
+
+def clean_arguments(seed: int) -> Arguments:
+    return samples.table(seed), np.zeros(len(samples.LABELS), bool)
+
+
+def valid_cleaning(subject: Subject) -> None:
+    """It returns a Cleaned with the table's rows and columns."""
+    table, needed = subject.arguments(0)
+    cleaned = subject(table, needed)
+    expect(isinstance(cleaned, Cleaned), "It does not return a Cleaned.")
+    expect(
+        (cleaned.table.labels, cleaned.table.shape[0]) == (table.labels, table.shape[0])
+        and len(cleaned.copies) == table.shape[0],
+        "It changes the table's rows or columns. Empty a cell, or set a column aside, instead.",
+    )
 
 
 def valid_knowledge(subject: Subject) -> None:
@@ -34,12 +52,12 @@ def nonsense_refused(subject: Subject) -> None:
 
 
 def exports_any_result(subject: Subject) -> None:
-    """It returns bytes for graphs and pairs, with and without edges or a table."""
+    """It returns bytes for pairs and every kind of graph, with and without edges or a table."""
     _expect_of_every_result(subject, bytes)
 
 
 def plots_any_result(subject: Subject) -> None:
-    """It returns a Figure for graphs and pairs, with and without edges or a table."""
+    """It returns a Figure for pairs and every kind of graph, with and without edges or a table."""
     from matplotlib.figure import Figure
 
     _expect_of_every_result(subject, Figure)

@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from andrey_core.column import Label
 from andrey_core.design import Design
 from andrey_core.edge import Edge, HiddenCause
 from andrey_core.fitting import fit
@@ -14,6 +15,7 @@ from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Floats
 from andrey_core.pairs import pair_result
 from andrey_core.result import Result
+from andrey_core.roles import Roles
 from andrey_core.sections import Change, Verdict
 from andrey_core.table import Column, Table
 
@@ -42,6 +44,28 @@ def table(seed: int = 0, *, pair: bool = False) -> Table:
     c = 3 * np.tanh(b) + 0.4 * noise[1]
     whole = Table(np.column_stack([b, a, d, c]), tuple(map(Column, LABELS)))
     return whole.take_columns([0, 1]) if pair else whole
+
+
+def table_with(feature: str, *, pair: bool = False) -> Table:
+    """The sample table with one of the things that an estimator may declare that it takes."""
+    plain = table(pair=pair)
+    data: dict[Label, Any] = dict(zip(plain.labels, plain.values.T.copy(), strict=True))
+    rows, roles = np.arange(plain.shape[0]), dict[str, Any]()
+    if feature == "text":
+        data["b"] = np.where(data["b"] > np.median(data["b"]), "high", "low")
+    elif feature == "empty_cells":
+        data["a"][::17] = data["b"][::23] = np.nan
+    elif feature == "time":
+        data["d"] += np.roll(data["a"], 1)
+        data["step"], roles = rows, {"time": "step"}
+    elif feature == "unit":
+        data["d"] += np.sin(rows // 10)
+        data["site"], roles = rows // 10, {"unit": "site"}
+    elif feature == "condition":
+        data["d"] += 2 * (rows % 2)
+        data["arm"] = np.where(rows % 2, "drug", "none")
+        roles = {"condition": "arm", "control": "none"}
+    return Roles(**roles).table(data)
 
 
 def cause_and_effect(seed: int = 0) -> tuple[Floats, Floats]:

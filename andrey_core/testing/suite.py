@@ -18,7 +18,7 @@ _GRAPH = (graphs.no_cycles, graphs.knowledge_honoured)
 
 # By the protocol's method: its sample arguments, and the rules that are its own.
 _CONTRACTS: dict[str, tuple[Callable[..., Arguments], Sequence[Rule]]] = {
-    "fit": (graphs.fit_arguments, [graphs.valid_result, *_GRAPH]),
+    "fit": (graphs.fit_arguments, [graphs.valid_result, *_GRAPH, graphs.takes_what_it_declares]),
     "order": (graphs.fit_arguments, [graphs.valid_order, graphs.knowledge_honoured]),
     "prune": (graphs.prune_arguments, [graphs.valid_edges, *_GRAPH]),
     "test": (
@@ -33,6 +33,7 @@ _CONTRACTS: dict[str, tuple[Callable[..., Arguments], Sequence[Rule]]] = {
     "analyse": (effects.query_arguments, [effects.right_columns_adjusted]),
     "read": (lambda seed, sample: (Path(sample),), [outlets.valid_knowledge]),
     "read_table": (lambda seed, sample: (Path(sample),), [outlets.valid_table]),
+    "clean": (outlets.clean_arguments, [outlets.valid_cleaning]),
     "export": (lambda seed: (samples.result(seed),), [outlets.exports_any_result]),
     "plot": (lambda seed: (samples.result(seed),), [outlets.plots_any_result]),
     "diagnose": (outlets.diagnose_arguments, [outlets.valid_findings]),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.interpolate import BSpline
 
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.blocks import row_blocks
@@ -75,11 +76,6 @@ def spline_blocks(column: Floats, knots: int, degree: int) -> list[Block]:
 
 
 def _basis(offset: Floats, degree: int) -> Floats:
-    """The Cox-de Boor recursion for unit knot spacing, at offsets from 0 to 1 in an interval."""
-    basis = np.zeros((len(offset), degree + 1, offset.shape[1]))
-    basis[:, 0] = 1
-    for order in range(1, degree + 1):
-        rising = basis[:, :order] * (offset[:, None] + np.arange(order)[::-1, None]) / order
-        basis[:, :order] -= rising
-        basis[:, 1 : order + 1] += rising
-    return basis
+    """[run, spline, place] for unit knot spacing, at offsets from 0 to 1 in an interval."""
+    splines = BSpline(np.arange(-degree, degree + 2.0), np.eye(degree + 1), degree)
+    return np.ascontiguousarray(splines(offset).swapaxes(1, 2))

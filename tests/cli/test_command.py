@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from rich.progress import Progress
 from toy_estimators import frame
 
+import andrey_core
 from andrey_core import Result, load, observing, registry, stage
 from andrey_core.api import DEFAULT_METHOD, DEFAULT_PAIR_METHOD
 from andrey_core.cli.main import main
@@ -56,6 +57,84 @@ def test_every_option_reaches_the_fit_and_the_result_runs_again():
     assert ("c", "b", "directed") in load("graph.json").structure.oriented_edges()
     assert len(pd.read_csv("edges.csv")) == len(first["edges"])
     assert printed("run graph.json") == first
+
+
+def test_knowledge_focus_and_leaning_are_saved_and_run_again():
+    Path("known.toml").write_text('last = ["d"]\nhidden = []')
+    first = printed(
+        "discover plant.csv -m score_matching -k known.toml --first B --before a,c --focus a "
+        "--time false --leaning -o graph.json"
+    )
+    known = {key: value for key, value in first["config"]["knowledge"].items() if value}
+    assert known == {"first": ["b"], "last": ["d"], "before": [["a", "c"]]}
+    assert [first["config"][key] for key in ("focus", "time", "leaning")] == ["a", False, True]
+    assert all("a" in (edge["cause"], edge["effect"]) for edge in first["edges"])
+    assert printed("run graph.json") == first
+
+
+def test_a_readers_guesses_can_be_overridden_and_the_result_runs_again():
+    Path("odd.csv").write_text(
+        "Title\n" + Path("plant.csv").read_text().replace(",", "|") + "1|2|3|gone\n"
+    )
+    first = printed(
+        "discover odd.csv --separator | --header 2 --empty gone --kind a=number -o graph.json"
+    )
+    assert first["config"]["reading"] == {
+        "separator": "|",
+        "header": 2,
+        "empty": ["gone"],
+        "kinds": {"a": "number"},
+    }
+    assert first["metadata"]["rows"] == 121
+    assert printed("run graph.json") == first
+
+
+def test_the_table_ends_with_an_option_that_settles_the_edge():
+    line = "discover plant.csv --columns a,b --format table"
+    option = kit(line).stdout.splitlines()[-1].partition("add:")[2]
+    assert option.split()[0] in ("--first", "--last", "--before")
+    assert "given" in kit(line + option).stdout
+
+
+def test_diagnostics_silence_no_warning():
+    pd.DataFrame(frame(40)).to_csv("few.csv", index=False)
+    with pytest.warns(UserWarning, match="too few"):
+        andrey_core.run({"data": "few.csv", "estimator": "score_matching", "diagnostics": True})
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["seed = " + "9" * 5000, "a = " + "[" * 5000, "estimator" + ".estimator" * 2000 + " = 1"],
+    ids=len,
+)
+@pytest.mark.parametrize("line", ["run odd.toml", "discover plant.csv -k odd.toml"])
+def test_a_monstrous_file_gets_a_short_message(text, line):
+    Path("odd.toml").write_text(text)
+    done = kit(line)
+    assert done.exit_code in (2, 3)
+    assert len(done.stderr) < 300
+
+
+def test_completion_after_a_mistyped_command_is_quiet():
+    shell = {"_MAIN_COMPLETE": "bash_complete", "COMP_WORDS": "main discovr --", "COMP_CWORD": "2"}
+    done = kit("", env=shell)
+    assert (done.exit_code, done.stderr) == (0, "")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("line", ["--help", "describe pruner cam --format table"])
+def test_a_full_standard_output_gets_one_message(line):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*COMMAND, *line.split()], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr[:31], done.stderr.count(b"\n")) == (
+        1,
+        b"Error: Cannot print the output:",
+        1,
+    )
+
+
+def test_the_version():
+    assert andrey_core.__version__ in kit("--version").stdout
 
 
 def test_standard_input_and_examples():
@@ -105,6 +184,18 @@ def test_a_comparison_prints_both_ways():
         ("list estimaters", 2, "Did you mean 'estimator'"),
         ("describe pruner can", 2, "Did you mean 'cam'"),
         ("run plant.csv", 2, "not valid TOML"),
+        ("discover plant.csv --first aa", 2, "Did you mean 'a'"),
+        ("discover plant.csv --before a", 2, "two columns or more"),
+        ("discover plant.csv --focus a,b", 2, "one column"),
+        ("discover plant.csv --targets a", 2, "VALUE=A,B"),
+        ("discover plant.csv --time true -m score_matching", 2, "likelihood, can"),
+        pytest.param(f"discover plant.csv --seed {'9' * 4000}", 2, "2**128", id="long seed"),
+        pytest.param(
+            f"discover plant.csv --set workers={'9' * 5000}", 2, "accepts", id="long number"
+        ),
+        pytest.param(f"discover plant.csv --set workers=0x{'f' * 5000}", 2, "2**128", id="hex"),
+        pytest.param(f"discover plant.csv --set {'a.' * 5000}b=1", 2, "nested", id="deep key"),
+        pytest.param(f"discover plant.csv --set a={'[' * 99}{']' * 99}", 2, "nested", id="deep"),
         ("discover stray.csv", 3, "'\\x1b[2J' in data row 2"),
         ("discover plant.csv -k stray.csv", 3, "Line 1"),
     ],

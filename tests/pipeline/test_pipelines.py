@@ -232,3 +232,14 @@ def test_a_result_saved_far_away_runs_again_from_the_same_folder(folder, tmp_pat
     monkeypatch.chdir(home)
     keys = {"data": "study/plant.csv", "estimator": "score_matching"}
     assert run(keys, outputs=tmp_path / "graph.json") == run(tmp_path / "graph.json")
+
+
+def test_effects_are_checked_first_then_printed_saved_and_repeated(folder):
+    keys = {"data": "study/plant.csv", "estimator": "score_matching", "first": "a"}
+    with pytest.raises(ConfigError, match=r"effects.*Did you mean 'b'"):
+        run(keys, effects={"cause": "a", "outcome": "bb"})
+    result = run(keys, effects=[{"cause": "a", "outcome": "b"}], outputs="graph.json")
+    [effect] = result.effects
+    assert effect.low < 1 < effect.high
+    assert effect.sentence in str(result)
+    assert load("graph.json").effects == run("graph.json").effects == result.effects

@@ -14,7 +14,7 @@ from andrey_core.cli.main import main
 from andrey_core.effects import Contrast, Effect, Estimate
 from andrey_core.graph import Edge
 from andrey_core.kinds import KINDS
-from andrey_core.protocols import LocationScaleFit, Ordering, TermTests
+from andrey_core.protocols import LocationScaleFit, Ordering, Takes, TermTests
 from andrey_core.testing import ConformanceError, assert_conforms, checks
 
 BUILT_IN = [each for each in registry.scan().providers if each.distribution == "andrey-kit"]
@@ -162,6 +162,11 @@ FAULTS = [
         "effect_analysis",
         component(analyse=lambda *_: Effect(cause="cause", outcome="outcome", **FAR_OFF)),
     ),
+    ("valid_result", "estimator", estimator((0, 1), (1, 2), (2, 0))),
+    ("takes_what_it_declares", "estimator", estimator(takes={"time"})),
+    ("takes_what_it_declares", "estimator", estimator(takes=Takes(hidden=True))),
+    ("takes_what_it_declares", "estimator", estimator((0, 4), takes=Takes(condition=True))),
+    ("valid_cleaning", "cleaner", component(clean=lambda table, needed: table)),
     ("valid_knowledge", "knowledge", component(read=lambda path: {})),
     ("nonsense_refused", "knowledge", component(read=lambda path: Knowledge())),
     ("exports_any_result", "exporter", component(export=str)),
