@@ -54,6 +54,10 @@ def with_index(data: Any, named: Collection[Any] = ()) -> Any:
 
     Those are the levels in ``named`` and, if one level holds dates, that one and all with a name.
     Any other data come back as they are.
+
+    >>> import pandas as pd
+    >>> list(with_index(pd.DataFrame({"x": [1, 2]}, pd.date_range("2024", periods=2))))
+    ['x', 'time']
     """
     if not _is_frame(data):
         return data
@@ -73,6 +77,10 @@ def _is_frame(data: Any) -> bool:
 
 
 def check_size(rows: int, columns: int) -> None:
+    """Raises ``DataError`` if that many rows and columns pass a limit, or this machine's memory.
+
+    >>> check_size(1000, 20)
+    """
     for count, most, noun in (rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns"):
         if count > most:
             raise DataError(
@@ -83,7 +91,11 @@ def check_size(rows: int, columns: int) -> None:
 
 
 def labels_of(names: Iterable[Any]) -> list[Label]:
-    """Whole numbers stay; any other name becomes text. No two may read the same."""
+    """Whole numbers stay; any other name becomes text. No two may read the same.
+
+    >>> labels_of(["age", 2020, ("weight", "kg")])
+    ['age', 2020, 'weight kg']
+    """
     labels = list(map(_label, names))
     for name, count in Counter(map(str, labels)).items():
         if count > 1:

@@ -32,7 +32,11 @@ _IDENTIFIER_NAME = re.compile(
 
 
 class Cells:
-    """A column of text or mixed objects. Each distinct value is looked at once."""
+    """A column of text or mixed objects. Each distinct value is looked at once.
+
+    >>> Cells(pd.Series(["1,5", "n/a"]), "crop").as_numbers().tolist()
+    [1.5, nan]
+    """
 
     def __init__(self, series: pd.Series, label: Label) -> None:
         self.label = label

@@ -12,7 +12,10 @@ MATRIX_REFUSAL = (
 
 
 def refuse_covariances(values: Floats) -> None:
-    """``values`` are a table's columns of numbers. One triangle of the matrix may be empty."""
+    """``values`` are a table's columns of numbers. One triangle of the matrix may be empty.
+
+    >>> refuse_covariances(np.arange(9.0).reshape(3, 3))
+    """
     if not 3 <= len(values) == values.shape[1] or not (values.diagonal() > 0).all():
         return
     mirrored = np.where(np.isnan(values), values.T, values)

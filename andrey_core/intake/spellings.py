@@ -38,12 +38,18 @@ _DURATION = re.compile(r"(?:(\d+) days?,? )?(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)
 
 
 class Quantity(NamedTuple):
+    """A number, and the unit or currency that was written with it."""
+
     value: float
     unit: str = ""
 
 
 def tidy(cell: object) -> str:
-    """A cell as text, with one spelling of each accent and single plain spaces."""
+    """A cell as text, with one spelling of each accent and single plain spaces.
+
+    >>> tidy(" north   field "), tidy(3.0)
+    ('north field', '3')
+    """
     if isinstance(cell, float):
         return str(cell).removesuffix(".0")
     text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
@@ -51,11 +57,20 @@ def tidy(cell: object) -> str:
 
 
 def is_missing_number(text: str) -> bool:
+    """Whether the text, among numbers, means an empty cell.
+
+    >>> is_missing_number("#DIV/0!")
+    True
+    """
     return text.casefold() in MISSING_NUMBER or bool(_FORMULA_ERROR.fullmatch(text))
 
 
 def missing_words(texts: Iterable[str]) -> set[str]:
-    """Those of a text column's values that mean an empty cell."""
+    """Those of a text column's values that mean an empty cell.
+
+    >>> missing_words(["NA", "EU", "?"])
+    {'?'}
+    """
     texts = set(texts)
     signs = {"-", "--"} if "+" in texts else set()
     missing = set(filter(is_missing_number, texts)) - _ANSWERS - signs
@@ -74,7 +89,11 @@ def _is_one_of_the_codes(word: str, others: set[str]) -> bool:
 
 
 def duration(text: str) -> float | None:
-    """The seconds in ``36:10``, ``1:02:03`` or ``2 days 01:00:00``."""
+    """The seconds in ``36:10``, ``1:02:03`` or ``2 days 01:00:00``.
+
+    >>> duration("1:02:03")
+    3723.0
+    """
     if not (parts := _DURATION.fullmatch(text)):
         return None
     days, hours, minutes, seconds = (float(part or 0) for part in parts.groups())
@@ -82,7 +101,11 @@ def duration(text: str) -> float | None:
 
 
 def quantity(text: str, decimal: str) -> Quantity | None:
-    """Reads ``-1,234.5``, ``(12)``, ``$3`` or ``4 kg``, with ``decimal`` as the decimal mark."""
+    """Reads ``-1,234.5``, ``(12)``, ``$3`` or ``4 kg``, with ``decimal`` as the decimal mark.
+
+    >>> quantity("1.200,5 kg", ",")
+    Quantity(value=1200.5, unit='kg')
+    """
     if decimal == "." and _PLAIN.fullmatch(text):
         return Quantity(float(text))
     if (named := _NAMED_NUMBERS.get(text.lower())) is not None:
@@ -100,11 +123,20 @@ def quantity(text: str, decimal: str) -> Quantity | None:
 
 
 def is_number(text: str) -> bool:
+    """Whether the text is a number under either decimal mark.
+
+    >>> is_number("1,5 kg"), is_number("1-5")
+    (True, False)
+    """
     return any(quantity(text, decimal) for decimal in ".,")
 
 
 def decimal_mark(texts: Iterable[str]) -> str | None:
-    """The mark with which more of the texts are numbers; None if they do not tell (``1,234``)."""
+    """The mark with which more of the texts are numbers; None if they do not tell (``1,234``).
+
+    >>> decimal_mark(["1,234", "2,5"])
+    ','
+    """
     marked = [text for text in texts if "." in text or "," in text]
     points, commas = (sum(bool(quantity(text, mark)) for text in marked) for mark in ".,")
     return None if points == commas else "." if points > commas else ","

@@ -44,7 +44,7 @@ def recode_unordered(draft: Draft, rows: Bools) -> None:
     if draft.table.design.roles == ("time",):
         # In one series a reading stays near a value for a while, and so stands for that stretch.
         suspects = [index for index in suspects if index in named]
-    if not suspects:
+    if not suspects or len(draft.active) < 2:
         return
     witnesses = np.array(draft.active[: max(MOST_CELLS // len(rows) // len(suspects), FEW_VALUES)])
     scores = np.column_stack([draft.scores(index)[rows] for index in witnesses])
