@@ -3,11 +3,11 @@
 Each step finds one kind of fault. None depends on the order of rows or columns.
 """
 
-from typing import NamedTuple
-
 import attrs
 
 from andrey_core.numerics import Bools
+from andrey_core.numerics.threads import one_blas_thread
+from andrey_core.protocols import Cleaned
 from andrey_core.table import Table
 from andrey_likelihood.prepare.codes import recode_unordered
 from andrey_likelihood.prepare.combinations import set_aside_combinations
@@ -20,19 +20,8 @@ from andrey_likelihood.prepare.unusable import set_aside_renamed, set_aside_unus
 from andrey_likelihood.prepare.wild_rows import empty_filled_rows, empty_wild_rows
 
 
-class Prepared(NamedTuple):
-    """A table ready for the search, and what was done to it.
-
-    ``table`` has the same rows and columns, with discounted cells emptied and kinds corrected.
-    ``set_aside`` gives the reason for each column that cannot take part. ``copies`` marks the rows
-    that copy an earlier one, to be dropped where rows are independent. ``notes`` name the changes
-    to ``table``.
-    """
-
-    table: Table
-    set_aside: dict[int, str]
-    copies: Bools
-    notes: list[str]
+class Prepared(Cleaned):
+    """A table ready for the search. The copies are to be dropped where rows are independent."""
 
     @property
     def copies_note(self) -> str:
@@ -80,3 +69,13 @@ def prepare(table: Table, needed: Bools) -> Prepared:
     cleaned = attrs.evolve(table, values=draft.values, columns=tuple(draft.columns))
     reasons = {index: f"It {reason}." for index, reason in sorted(draft.reasons.items())}
     return Prepared(cleaned, reasons, copies, draft.notes)
+
+
+@attrs.frozen(kw_only=True)
+class LikelihoodCleaner:
+    """Discounts codes such as -999, wild and copied rows, and columns computed from others."""
+
+    def clean(self, table: Table, needed: Bools) -> Cleaned:
+        """What the default method does to a table before its search; see ``prepare``."""
+        with one_blas_thread():
+            return prepare(table, needed)
