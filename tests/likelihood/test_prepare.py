@@ -189,6 +189,13 @@ def test_a_computed_column_is_set_aside(formula, rows, digits):
     assert list(aside(frame)) == ["computed"]
 
 
+@pytest.mark.parametrize("digits", [1, 15])
+def test_a_ratio_computed_before_its_sources_were_rounded_is_set_aside(digits):
+    height, weight = readings().v0 / 100 + 1.2, readings().v1 + 25
+    frame = pd.DataFrame({"height": height.round(2), "weight": weight.round(1)})
+    assert list(aside(frame.assign(BMI=(weight / height**2).round(digits)))) == ["BMI"]
+
+
 def test_a_formula_is_found_among_empty_cells_and_spares_what_knowledge_needs():
     frame = body().assign(bmi=lambda t: (t.weight / t.height**2).round(1))
     wide = frame.join(readings(25, seed=5).add_prefix("w"))

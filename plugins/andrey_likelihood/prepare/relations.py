@@ -9,8 +9,7 @@ from andrey_core.numerics import Bools, Floats
 from andrey_likelihood.prepare.draft import Draft
 
 _COMPUTED_NAME = re.compile(
-    r"(?i)(^|[\W_])(bmi|ratio|per|rate|index|total|sum|mean|average|diff|change|log|ln|pct|"
-    r"percent|density|product|squared?)($|[\W_])"
+    r"(?i)(^|[\W_])(bmi|ratio|per|total|sum|diff|log|ln|product|squared?)($|[\W_])"
 )
 
 
@@ -35,4 +34,4 @@ def computed_member(
     named = np.array([bool(_COMPUTED_NAME.search(draft.name(index))) for index in members])
     # A total varies more than its parts, so it has the largest weight.
     sizes = (np.abs(weights) / np.abs(weights).max()).round(4)
-    return members[np.lexsort((sizes, named, free if likely is None else likely, free))[-1]]
+    return members[np.lexsort((sizes, free if likely is None else likely, named, free))[-1]]
