@@ -1,32 +1,106 @@
 """Reads a graph to compare with."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from andrey_core.config import build
+from andrey_core.edge import ARROW, Marks
 from andrey_core.errors import DataError
 from andrey_core.files import PathLike
-from andrey_core.files.inputs import reading
+from andrey_core.files.inputs import read_text, reading
 from andrey_core.files.results import load
+from andrey_core.files.spreadsheet import unescaped
 from andrey_core.files.tables import DEFAULT_READER
+from andrey_core.files.tetrad_graphs import MARKS, NODES, parse_tetrad_graph
+from andrey_core.named_graph import CAUSE_IS, COLUMN, CONDITION, HIDDEN, NamedGraph
+
+# Room for a byte-order mark and a few empty lines before Tetrad's first heading.
+FIRST_BYTES = 64
+
+
+def read_named_graph(path: PathLike) -> NamedGraph:
+    """Reads a saved result, a table of edges, or a graph in Tetrad's text form.
+
+    Args:
+        path: The file. A table needs the columns ``cause`` and ``effect``, and may have the others
+            of a result saved as CSV.
+
+    Returns:
+        The graph, for ``compare``.
+
+    >>> _ = Path("true.csv").write_text("cause,effect,lag\\nrain,crop,2")
+    >>> read_named_graph("true.csv").links
+    (Link(cause='rain', effect='crop', lag=2, direction='settled'),)
+    """
+    if Path(path).suffix.lower() == ".json":
+        return NamedGraph.of(load(path))
+    with reading(path):
+        if _is_tetrads(Path(path)):
+            return parse_tetrad_graph(read_text(path))
+        return _edge_list(build("reader", DEFAULT_READER).read_cells(path))
 
 
 def read_graph(path: PathLike) -> list[tuple[str, str]]:
-    """The (cause, effect) names in a saved result, or in a text table with those two columns."""
-    if Path(path).suffix.lower() == ".json":
-        return [(str(edge[0]), str(edge[1])) for edge in load(path).structure.oriented_edges()]
-    with reading(path):
-        lines = build("reader", DEFAULT_READER).read_cells(path)
-        rows = ((number, row) for number, row in enumerate(lines, 1) if any(row))
-        for _, row in rows:
-            if {"cause", "effect"} <= set(header := [cell.lower() for cell in row]):
-                break
+    """The (cause, effect) names of the links in a file that ``read_named_graph`` reads."""
+    return [(str(link.cause), str(link.effect)) for link in read_named_graph(path).links]
+
+
+def _is_tetrads(path: Path) -> bool:
+    # A pipe can be read only once, and that is left to the reader of tables.
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return NODES.encode() in file.read(FIRST_BYTES)
+
+
+def _edge_list(lines: Iterable[list[str]]) -> NamedGraph:
+    edges, groups = [], {HIDDEN: defaultdict[str, list[str]](list), CONDITION: defaultdict(list)}
+    for number, cells in _records(lines):
+        cause, effect = cells.get("cause"), cells.get("effect")
+        if not cause or not effect:
+            raise DataError(f"Row {number:,} does not name a cause and an effect.")
+        kind = _one_of([COLUMN, *groups], CAUSE_IS, cells, number)
+        if kind in groups:
+            groups[kind][cause].append(effect)
         else:
-            raise DataError("A graph needs a header with the columns 'cause' and 'effect'.")
-        edges = []
-        for number, row in rows:
-            cells = dict(zip(header, row, strict=False))
-            cause, effect = cells.get("cause"), cells.get("effect")
-            if not cause or not effect or cause == effect:
-                raise DataError(f"Row {number:,} does not name a cause and another as its effect.")
-            edges.append((cause, effect))
-        return edges
+            edges.append((cause, effect, _lag(cells, number), _marks(cells, number)))
+    return NamedGraph.of_marked(edges, groups[HIDDEN].values(), targets=dict(groups[CONDITION]))
+
+
+def _records(lines: Iterable[list[str]]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row below the header, with its number, and without its empty cells."""
+    rows = ((number, row) for number, row in enumerate(lines, 1) if any(row))
+    for _, row in rows:
+        if {"cause", "effect"} <= set(header := [cell.lower() for cell in row]):
+            break
+    else:
+        raise DataError(
+            "A graph needs a header with the columns 'cause' and 'effect', or to start with "
+            f"Tetrad's {NODES!r}."
+        )
+    for number, row in rows:
+        yield number, {key: unescaped(cell) for key, cell in zip(header, row, strict=False) if cell}
+
+
+def _one_of(words: list[str], key: str, cells: dict[str, str], number: int) -> str:
+    """The cell under ``key``; the first of ``words`` if it is empty."""
+    if (word := cells.get(key, words[0]).lower()) not in words:
+        raise DataError(f"Row {number:,} has {word!r} for {key}. Give one of {', '.join(words)}.")
+    return word
+
+
+def _lag(cells: dict[str, str], number: int) -> int:
+    digits = cells.get("lag", "0").removesuffix(".0")
+    if not digits.isdecimal() or len(digits) > 9:
+        raise DataError(f"Row {number:,} has {digits[:20]!r} for lag. Give a number of steps.")
+    return int(digits)
+
+
+def _marks(cells: dict[str, str], number: int) -> Marks | None:
+    if "start_mark" in cells or "end_mark" in cells:
+        words = list(dict.fromkeys(MARKS.values()))
+        return _one_of(words, "start_mark", cells, number), _one_of(
+            words, "end_mark", cells, number
+        )
+    return None if cells.get("orientation") == "undecided" else ARROW
