@@ -2,20 +2,17 @@
 
 import json
 import sys
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import attrs
 import click
 
-from andrey_core.cli.options import format_option
-from andrey_core.errors import ConfigError, DataError, nearest
+from andrey_core.cli.options import format_option, overwrite_option
+from andrey_core.errors import ConfigError
 from andrey_core.files.outputs import check_outputs, write_whole
-from andrey_core.metrics import compare
 
 FILE = click.Path(path_type=Path)
-EXAMPLE = "greenhouse"
 
 
 @click.command("simulate")
@@ -25,57 +22,78 @@ EXAMPLE = "greenhouse"
 @click.option("--edges", type=int, help="Number of edges.  [default: one a column]")
 @click.option("--text", type=float, help="Share of columns that hold two or three words.")
 @click.option("--empty", type=float, default=0.0, help="Share of cells left empty.")
+@click.option("--lags", type=int, help="Make a series, with a loop and lags up to this.")
+@click.option("--units", type=int, help="Number of people, sites or runs that share the rows.")
+@click.option("--hidden", type=int, help="Number of hidden causes.")
+@click.option("--group", type=int, help="Columns that each hidden cause drives.  [default: 4]")
+@click.option("--conditions", type=int, help="Number of experiments beside the control.")
+@click.option("--outright", type=float, help="Share that set their target.  [default: 0.5]")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Another seed, another table.")
 @click.option("-o", "--output", type=FILE, help="CSV file for the table.  [default: print it]")
-@click.option("--truth", type=FILE, help="CSV file for the true edges.")
+@click.option("--truth", type=FILE, help="CSV file for the true graph.")
+@overwrite_option
 def simulate_command(
-    family: str, empty: float, seed: int, output: Path | None, truth: Path | None, **sizes: Any
+    family: str,
+    empty: float,
+    seed: int,
+    output: Path | None,
+    truth: Path | None,
+    overwrite: bool,
+    **sizes: Any,
 ) -> None:
     """Make a table with a known graph.
 
-    FAMILY is greenhouse (the example, whose graph is fixed), or says how effects follow their
-    causes in a random graph:
+    FAMILY says how effects follow their causes in a random graph (* can be a series):
 
     \b
-    linear           lines, with non-Gaussian noise
-    linear-gaussian  lines, with Gaussian noise: not every direction can be told
-    nearly-linear    slightly bent lines
-    smooth           a sum of curves
-    joint-smooth     one surface over all the causes
-    products         causes multiply each other
-    location-scale   causes move the mean and the spread
-    spread-only      half of the causes move only the spread
-    log-normal       skewed columns, whose noise multiplies
-    mixed            linear, smooth or location-scale, with any noise (default)
-    rounded          mixed, recorded to a few dozen values
+    linear           * lines, with non-Gaussian noise
+    linear-gaussian  * lines, with Gaussian noise: not every direction can be told
+    nearly-linear    * slightly bent lines
+    smooth           * a sum of curves
+    joint-smooth       one surface over all the causes
+    products           causes multiply each other
+    location-scale     causes move the mean and the spread
+    spread-only        half of the causes move only the spread
+    log-normal         skewed columns, whose noise multiplies
+    mixed            * several of these, with any noise (default)
+    rounded            mixed, recorded to a few dozen values
+    questionnaire      answers from 1 to 5, tied only by hidden traits
+
+    Or it is one of the examples, whose graphs are fixed:
+
+    \b
+    greenhouse         tomato beds
+    heating            a house, hour by hour, with a thermostat
+    outage             a web service, before and during an incident
     """
-    import pandas as pd
-
     from andrey_bench.example import Greenhouse
-    from andrey_bench.mechanisms import FAMILIES
-    from andrey_bench.simulation import require_family, simulate
+    from andrey_bench.series_examples import Heating, Outage
+    from andrey_bench.simulation import FAMILIES, require_family, simulate
 
-    require_family(family, [EXAMPLE, *FAMILIES])
+    examples: dict[str, Any] = {"greenhouse": Greenhouse, "heating": Heating, "outage": Outage}
+    require_family(family, [*examples, *FAMILIES])
     paths = [path for path in (output, truth) if path]
-    check_outputs(paths)
+    check_outputs(paths, overwrite=True)
     for path in paths:
         if path.suffix.lower() != ".csv":
             raise ConfigError(f"Cannot write {str(path)!r}: its name must end in .csv.")
     given = {name: value for name, value in sizes.items() if value is not None}
-    if family != EXAMPLE:
+    if family not in examples:
         made = simulate(family, seed=seed, **given)
-    elif given.keys() == {"rows"}:
-        made = Greenhouse(**given).simulation(seed)
+    elif others := [f"--{name}" for name in given if name != "rows"]:
+        raise ConfigError(f"The example {family} has fixed columns: drop {', '.join(others)}.")
     else:
-        raise ConfigError(f"The {EXAMPLE} has fixed columns: drop --columns, --edges and --text.")
+        made = examples[family](**given).simulation(seed)
 
     table = made.with_empty_cells(empty, seed).table
-    edges = pd.DataFrame(made.edges, columns=["cause", "effect"])
-    if truth:
-        write_whole(truth, edges.to_csv(index=False).encode())
-    if output:
-        write_whole(output, table.to_csv(index=False).encode())
-    else:
+    frames = {output: table, truth: made.truth_table()}
+    files = {path: frame.to_csv(index=False).encode() for path, frame in frames.items() if path}
+    # A plain table bears no mark of ours, so only one with the same content may be replaced.
+    changed = [path for path in files if not path.is_file() or path.read_bytes() != files[path]]
+    check_outputs(changed, overwrite=overwrite)
+    for path in changed:
+        write_whole(path, files[path], overwrite=True)
+    if not output:
         table.to_csv(sys.stdout, index=False, lineterminator="\n")
 
 
@@ -86,42 +104,39 @@ def simulate_command(
 def evaluate_command(result: Path, truth: Path, style: str) -> None:
     """Score a graph against the true one.
 
-    Each is a saved .json result, or a CSV file with the columns cause and effect. SHD counts
-    missing, extra and reversed edges, each once. Precision, recall and F1 are of arrows, and an
-    undecided edge counts as it leans. Link F1 ignores direction.
+    Each is a saved .json result, a CSV file with the columns cause and effect, or a graph as
+    Tetrad saves it in text. SHD counts each missing, extra, reversed or unoriented link once.
+    Precision, recall and F1 are of arrows, and an undecided edge counts as it leans. Link F1
+    ignores direction. Lags, hidden causes and the targets of conditions get an F1 each.
     """
-    from andrey_core.files.graphs import read_graph
-    from andrey_core.files.results import load
+    from andrey_core.files.graphs import read_named_graph
+    from andrey_core.metrics import compare
 
-    found, true = read_graph(result), read_graph(truth)
-    saved = result.suffix.lower() == ".json"
-    names = set(map(str, load(result).structure.labels if saved else chain(*found)))
-    spellings = {name.casefold(): name for name in sorted(names)}
-
-    def column(name: str) -> str:
-        # A list of edges, unlike a saved result, does not name the columns that have none.
-        if saved and name.casefold() not in spellings:
-            raise DataError(
-                f"The true graph names {name!r}, but the result has no such column."
-                f"{nearest(name, names)}"
-            )
-        return name if name in names else spellings.get(name.casefold(), name)
-
-    scores = compare(found, [(column(cause), column(effect)) for cause, effect in true])
-    click.echo(scores if style == "table" else json.dumps(attrs.asdict(scores), indent=2))
+    scores = compare(read_named_graph(result), read_named_graph(truth))
+    click.echo(scores if style == "table" else json.dumps(scores.as_dict(), indent=2))
 
 
 @attrs.frozen(kw_only=True)
 class Simulate:
-    """Makes a table with a known graph."""
+    """Makes a table with a known graph.
+
+    >>> Simulate().command().name
+    'simulate'
+    """
 
     def command(self) -> click.Command:
+        """The subcommand."""
         return simulate_command
 
 
 @attrs.frozen(kw_only=True)
 class Evaluate:
-    """Scores a graph against the true one."""
+    """Scores a graph against the true one.
+
+    >>> Evaluate().command().name
+    'evaluate'
+    """
 
     def command(self) -> click.Command:
+        """The subcommand."""
         return evaluate_command

@@ -18,14 +18,23 @@ _CAUSES = {
 
 @attrs.frozen(kw_only=True)
 class Greenhouse:
-    """Simulated tomato beds, one a row: how light, air and water make the harvest."""
+    """Simulated tomato beds, one a row: how light, air and water make the harvest.
+
+    Args:
+        rows: The number of beds.
+
+    >>> Greenhouse(rows=50).table(seed=0).shape
+    (50, 8)
+    """
 
     rows: int = integer(1000, "The number of beds.", least=10, most=10_000_000)
 
     def table(self, seed: int) -> pd.DataFrame:
+        """The table alone."""
         return self.simulation(seed).table
 
     def simulation(self, seed: int) -> Simulation:
+        """The table with its true edges."""
         rng = np.random.default_rng(seed)
 
         def noise(scale: float | np.ndarray) -> np.ndarray:

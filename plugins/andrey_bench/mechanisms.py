@@ -16,11 +16,12 @@ _BUMP_CENTRES = np.linspace(-9, 9, 37)
 _BUMPS = np.exp(-((_GRID[:, None] - _BUMP_CENTRES) ** 2))
 
 
-def _gaussian(causes: Floats, rng: Generator) -> Floats:
+def gaussian(causes: Floats, rng: Generator) -> Floats:
+    """Standard normal noise, one value for each row of ``causes``."""
     return rng.standard_normal(len(causes))
 
 
-def _non_gaussian(causes: Floats, rng: Generator) -> Floats:
+def non_gaussian(causes: Floats, rng: Generator) -> Floats:
     """Flat, peaked or skewed, with variance 1."""
     match rng.integers(3):
         case 0:
@@ -31,8 +32,9 @@ def _non_gaussian(causes: Floats, rng: Generator) -> Floats:
             return (rng.gamma(4, size=len(causes)) - 4) / 2
 
 
-def _any_noise(causes: Floats, rng: Generator) -> Floats:
-    return (_gaussian if rng.random() < 0.25 else _non_gaussian)(causes, rng)
+def any_noise(causes: Floats, rng: Generator) -> Floats:
+    """Gaussian noise one time in four, and otherwise flat, peaked or skewed."""
+    return (gaussian if rng.random() < 0.25 else non_gaussian)(causes, rng)
 
 
 def _weight(rng: Generator) -> float:
@@ -40,7 +42,7 @@ def _weight(rng: Generator) -> float:
     return rng.uniform(0.5, 1.2) * rng.choice([-1, 1])
 
 
-def _curve(values: Floats, rng: Generator) -> Floats:
+def curve(values: Floats, rng: Generator) -> Floats:
     """A random smooth function of variance 1: a Gaussian process of length scale 1, rescaled."""
     drawn = np.interp(values, _GRID, _BUMPS @ rng.standard_normal(len(_BUMP_CENTRES)))
     return (drawn - drawn.mean()) / (drawn.std() or 1)
@@ -54,7 +56,7 @@ def _sum_of(link: Mechanism, causes: Floats, rng: Generator) -> Floats:
 
 
 _lines = partial(_sum_of, lambda cause, rng: cause)
-_curves = partial(_sum_of, _curve)
+_curves = partial(_sum_of, curve)
 _bent_lines = partial(_sum_of, lambda cause, rng: cause + 0.4 * np.sin(1.5 * cause))
 _steps = partial(_sum_of, lambda cause, rng: np.tanh(cause))
 
@@ -79,7 +81,7 @@ def _additive(mean: Mechanism, noise: Mechanism) -> Mechanism:
     return lambda causes, rng: mean(causes, rng) + noise(causes, rng)
 
 
-def _location_scale(causes: Floats, rng: Generator, noise: Mechanism = _gaussian) -> Floats:
+def _location_scale(causes: Floats, rng: Generator, noise: Mechanism = gaussian) -> Floats:
     log_scale = _curves(causes, rng) / np.sqrt(max(causes.shape[1], 1))
     return _curves(causes, rng) + 0.7 * np.exp(0.8 * np.tanh(log_scale)) * noise(causes, rng)
 
@@ -87,21 +89,21 @@ def _location_scale(causes: Floats, rng: Generator, noise: Mechanism = _gaussian
 def _spread_only(causes: Floats, rng: Generator) -> Floats:
     in_mean = rng.random(causes.shape[1]) < 0.5
     scale = 0.7 * np.exp(0.75 * _steps(causes[:, ~in_mean], rng))
-    return _curves(causes[:, in_mean], rng) + scale * _gaussian(causes, rng)
+    return _curves(causes[:, in_mean], rng) + scale * gaussian(causes, rng)
 
 
 def _log_normal(causes: Floats, rng: Generator) -> Floats:
     ranks = np.argsort(np.argsort(causes, axis=0), axis=0)
     evened = 4 * ranks / len(causes) - 2
-    logarithm = _curves(evened, rng) / np.sqrt(max(causes.shape[1], 1)) + _gaussian(causes, rng)
+    logarithm = _curves(evened, rng) / np.sqrt(max(causes.shape[1], 1)) + gaussian(causes, rng)
     return np.exp(0.55 * logarithm)
 
 
 def _mixed(causes: Floats, rng: Generator) -> Floats:
     kinds: list[Mechanism] = [
-        _additive(_lines, _any_noise),
-        _additive(_curves, _any_noise),
-        partial(_location_scale, noise=_any_noise),
+        _additive(_lines, any_noise),
+        _additive(_curves, any_noise),
+        partial(_location_scale, noise=any_noise),
     ]
     return kinds[rng.integers(len(kinds))](causes, rng)
 
@@ -112,12 +114,12 @@ def _rounded(causes: Floats, rng: Generator) -> Floats:
 
 
 FAMILIES: dict[str, Mechanism] = {
-    "linear": _additive(_lines, _non_gaussian),
-    "linear-gaussian": _additive(_lines, _gaussian),
-    "nearly-linear": _additive(_bent_lines, _gaussian),
-    "smooth": _additive(_curves, _gaussian),
-    "joint-smooth": _additive(_surface, _gaussian),
-    "products": _additive(_products, _gaussian),
+    "linear": _additive(_lines, non_gaussian),
+    "linear-gaussian": _additive(_lines, gaussian),
+    "nearly-linear": _additive(_bent_lines, gaussian),
+    "smooth": _additive(_curves, gaussian),
+    "joint-smooth": _additive(_surface, gaussian),
+    "products": _additive(_products, gaussian),
     "location-scale": _location_scale,
     "spread-only": _spread_only,
     "log-normal": _log_normal,

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 from andrey_bench.example import Greenhouse
-from andrey_bench.mechanisms import FAMILIES
+from andrey_bench.simulation import FAMILIES, simulate
 from click.testing import CliRunner
 
 import andrey_core
 from andrey_core.cli.main import main
+from andrey_core.files.graphs import read_named_graph
+from andrey_core.metrics import compare
 
 
 @pytest.fixture(autouse=True)
@@ -47,6 +49,27 @@ def test_a_saved_result_and_its_edge_list_score_alike():
     assert "Did you mean 'x2'" in misspelt.stderr
 
 
+def test_a_truth_file_holds_lags_hidden_causes_and_targets():
+    run("simulate --lags 2 --hidden 2 --conditions 3 --units 2 -o data.csv --truth truth.csv")
+    made = simulate(lags=2, hidden=2, conditions=3, units=2)
+    read = read_named_graph("truth.csv")
+    assert (read.links, read.hidden) == (made.truth.links, made.truth.hidden)
+    assert read.targets == made.targets and len(made.targets) == 3
+    scores = compare(read, made.truth)
+    assert (scores.lag_f1, scores.hidden_f1, scores.target_f1) == (1, 1, 1)
+
+
+@pytest.mark.parametrize("option", ["-o mine.csv --truth new.csv", "-o new.csv --truth mine.csv"])
+def test_a_users_file_is_replaced_only_if_told(option):
+    Path("mine.csv").write_text("x1,x2\n1,2\n")
+    refused = run(f"simulate {option}")
+    assert refused.exit_code == 2 and "--overwrite" in refused.stderr
+    assert Path("mine.csv").read_text() == "x1,x2\n1,2\n" and not Path("new.csv").exists()
+    assert run(f"simulate {option} --overwrite").exit_code == 0
+    assert len(Path("mine.csv").read_text().splitlines()) > 10
+    assert run(f"simulate {option}").exit_code == 0, "the same table again replaces nothing"
+
+
 def test_a_true_graph_as_people_save_it_scores_the_same():
     Path("found.csv").write_text("cause,effect\nrain,NA\nNA,total\n")
     Path("truth.csv").write_text("\ufeffEffect;Cause\r\nNA;Rain\r\n\r\nTotal;NA\r\n", "utf-8")
@@ -59,6 +82,9 @@ def test_a_true_graph_as_people_save_it_scores_the_same():
         ("simulate greenhous", "Did you mean 'greenhouse'"),
         ("simulate greenhouse --columns 3", "fixed columns"),
         ("simulate --truth truth.csv -o data.xlsx", "must end in .csv"),
+        ("simulate heating --lags 2", "drop --lags"),
+        ("simulate products --lags 2", "family is one of linear"),
+        ("simulate questionnaire --conditions 2", "takes only"),
         ("simulate --truth same.csv -o same.csv", "twice"),
         ("simulate --truth truth.csv --empty 2", "for empty"),
         ("evaluate absent.json absent.csv", "absent.json"),
