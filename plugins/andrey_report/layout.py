@@ -2,6 +2,7 @@
 
 The steps are Sugiyama's: layers, a slot for each line in each layer it passes, an order within
 the layers, and coordinates. A line bends only between layers, so it cannot run through a box.
+Labels get layers of their own between those of the boxes, so no other line runs through one.
 """
 
 from collections import defaultdict
@@ -9,18 +10,21 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import attrs
+import networkx
 import numpy as np
 from scipy.optimize import isotonic_regression, linprog
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 
-from andrey_core.numerics import Floats, Ints
+from andrey_core.numerics import Bools, Floats, Ints
 from andrey_report.crossings import Gap, sides, untangle
 
 PAGE_WIDTH = 720.0
 BOX_SPACE = 16.0
 LINE_SPACE = 12.0
 LAYER_SPACE = 34.0
+LABEL_LAYER_SPACE = 21.0
+THINNEST_LAYER = 4.0
 PART_SPACE = 26.0
 PORT_SPACE = 13.0
 OVERHANG = 50.0  # how far a layer may reach past the widest one
@@ -32,18 +36,32 @@ STIFFNESS = 25
 class Drawing:
     """Each box's centre, and for each edge the points at which its line enters and leaves layers.
 
-    A route starts under its cause and ends on its effect. Its stretches are in turn upright
-    (within a layer) and bent (between two).
+    A route starts under its cause and ends on its effect. Its stretches are in turn straight
+    (within a layer) and bent (between two). ``labels`` has the centre of each edge's label.
     """
 
     centres: Floats
     routes: list[Floats]
+    labels: Floats
     width: float
     height: float
 
 
-def lay_out(sizes: Floats, edges: Ints) -> Drawing:
-    """``sizes`` holds each box's width and height, and ``edges`` rows of (cause, effect)."""
+def downwards(edges: Ints) -> Bools:
+    """Which edges can point down. One that would close a loop with earlier ones points up."""
+    graph, down = networkx.DiGraph(), np.ones(len(edges), bool)
+    graph.add_nodes_from(edges.ravel().tolist())
+    for number, (cause, effect) in enumerate(edges.tolist()):
+        down[number] = not networkx.has_path(graph, effect, cause)
+        graph.add_edge(*(cause, effect) if down[number] else (effect, cause))
+    return down
+
+
+def lay_out(sizes: Floats, edges: Ints, label_sizes: Floats) -> Drawing:
+    """``sizes`` holds each box's width and height, and ``edges`` rows of (upper, lower) boxes.
+
+    ``label_sizes`` holds the width and height of each edge's label, or zeros.
+    """
     count = len(sizes)
     area = (sizes[:, 0] + BOX_SPACE) @ (sizes[:, 1] + LAYER_SPACE)
     page = max(PAGE_WIDTH, 1.3 * float(area) ** 0.5)
@@ -51,18 +69,19 @@ def lay_out(sizes: Floats, edges: Ints) -> Drawing:
     parts = []
     for part in np.argsort(-np.bincount(part_of), kind="stable"):
         boxes, lines = np.flatnonzero(part_of == part), np.flatnonzero(part_of[edges[:, 0]] == part)
-        drawing = _lay_out_part(sizes[boxes], np.searchsorted(boxes, edges[lines]), page)
+        ends = np.searchsorted(boxes, edges[lines])
+        drawing = _lay_out_part(sizes[boxes], ends, label_sizes[lines], page)
         parts.append((boxes, lines, drawing))
     shelves = _shelves([drawing for *_, drawing in parts], page)
     corners, width, height = _corners(shelves)
-    centres = np.zeros((count, 2))
+    centres, labels = np.zeros((count, 2)), np.zeros((len(edges), 2))
     routes: dict[int, Floats] = {}
     for (boxes, lines, drawing), corner in zip(parts, corners, strict=True):
-        centres[boxes] = drawing.centres + corner
+        centres[boxes], labels[lines] = drawing.centres + corner, drawing.labels + corner
         routes |= {
             int(line): route + corner for line, route in zip(lines, drawing.routes, strict=True)
         }
-    return Drawing(centres, [routes[line] for line in range(len(edges))], width, height)
+    return Drawing(centres, [routes[line] for line in range(len(edges))], labels, width, height)
 
 
 def _shelves(parts: Sequence[Drawing], page: float) -> list[list[Drawing]]:
@@ -98,10 +117,11 @@ def _corners(
     return corners, max(widths), top - _space(shelves[-1][0])
 
 
-def _lay_out_part(sizes: Floats, edges: Ints, page: float) -> Drawing:
+def _lay_out_part(sizes: Floats, edges: Ints, label_sizes: Floats, page: float) -> Drawing:
     if not len(edges):
-        return Drawing(sizes / 2, [], *sizes[0])
-    layers = _layers(sizes[:, 0], edges, page)
+        return Drawing(sizes / 2, [], np.empty((0, 2)), *sizes[0])
+    labelled = label_sizes.any()
+    layers = _layers(sizes[:, 0], edges, page) * (2 if labelled else 1)
     # A slot is (layer, index in it). ``widths`` has 0 for a slot that only lets a line pass.
     widths: list[list[float]] = [[] for _ in range(layers.max() + 1)]
 
@@ -114,6 +134,13 @@ def _lay_out_part(sizes: Floats, edges: Ints, page: float) -> Drawing:
         [slots[cause], *map(new_slot, range(layers[cause] + 1, layers[effect])), slots[effect]]
         for cause, effect in edges
     ]
+    # A label sits in the layer just above the lower box.
+    label_slots = [chain[-2] for chain in chains]
+    thickness = np.full(len(widths), THINNEST_LAYER)
+    np.maximum.at(thickness, layers, sizes[:, 1])
+    for (layer, at), (width, height) in zip(label_slots, label_sizes, strict=True):
+        widths[layer][at] = max(widths[layer][at], width)
+        thickness[layer] = max(thickness[layer], height)
     steps = defaultdict(list)
     for chain in chains:
         for (layer, upper), (_, lower) in pairwise(chain):
@@ -121,15 +148,20 @@ def _lay_out_part(sizes: Floats, edges: Ints, page: float) -> Drawing:
     gaps = [Gap(*np.transpose(steps[layer])) for layer in range(len(widths) - 1)]
     places = untangle(list(map(len, widths)), gaps)
     across, width = _across(list(map(np.array, widths)), places, gaps)
-    tops, bottoms = _down(sizes[:, 1], layers, across, gaps)
-    centres = np.array([(across[row][at], (tops[row] + bottoms[row]) / 2) for row, at in slots])
+    tops, bottoms = _down(thickness, LABEL_LAYER_SPACE if labelled else LAYER_SPACE, across, gaps)
+    centres, labels = (
+        np.array([(across[row][at], (tops[row] + bottoms[row]) / 2) for row, at in each])
+        for each in (slots, label_slots)
+    )
     routes = [
         np.array([(across[row][at], side[row]) for row, at in chain for side in (tops, bottoms)])
         for chain in chains
     ]
     _attach(routes, edges[:, 0], centres, sizes, 1)
     _attach([route[::-1] for route in routes], edges[:, 1], centres, sizes, -1)
-    return Drawing(centres, routes, width, bottoms[-1])
+    for route, chain in zip(routes, chains, strict=True):
+        _slant(route, np.array([widths[row][at] for row, at in chain[1:-1]]))
+    return Drawing(centres, routes, labels, width, bottoms[-1])
 
 
 def _layers(widths: Floats, edges: Ints, page: float) -> Ints:
@@ -181,13 +213,11 @@ def _across(
 
 
 def _down(
-    heights: Floats, layers: Ints, across: Sequence[Floats], gaps: Sequence[Gap]
+    thickness: Floats, space: float, across: Sequence[Floats], gaps: Sequence[Gap]
 ) -> tuple[Floats, Floats]:
     """The top and bottom of each layer. Lines that travel far sideways get more room to do it."""
-    thickness = np.zeros(len(across))
-    np.maximum.at(thickness, layers, heights)
     spaces = [
-        LAYER_SPACE + 0.08 * np.abs(across[layer][gap.upper] - across[layer + 1][gap.lower]).max()
+        space + 0.08 * np.abs(across[layer][gap.upper] - across[layer + 1][gap.lower]).max()
         for layer, gap in enumerate(gaps)
     ]
     bottoms = np.cumsum(thickness + np.array([0, *spaces]))
@@ -204,3 +234,16 @@ def _attach(
         for port, line in enumerate(lines):
             routes[line][:2, 0] += (port - (len(lines) - 1) / 2) * space
             routes[line][0, 1] = centres[box, 1] + side * sizes[box, 1] / 2
+
+
+def _slant(route: Floats, widths: Floats) -> None:
+    """Tilts a line within each slot that it passes, so that it runs sideways without steps."""
+    tops, bottoms = route[2:-2:2], route[3:-2:2]
+    across, down = (route[2::2] - route[1:-1:2]).T
+    before, after = (across / down)[:-1], (across / down)[1:]
+    # The gentler of the two slopes, and none at a turn, keeps the curve from overshooting.
+    slope = np.sign(before) * np.minimum(abs(before), abs(after)) * (before * after > 0)
+    room = widths / 2 + LINE_SPACE / 3
+    shift = np.clip(slope * (bottoms - tops)[:, 1] / 3, -room, room)
+    tops[:, 0] -= shift
+    bottoms[:, 0] += shift

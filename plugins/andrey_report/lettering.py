@@ -1,7 +1,6 @@
 """Users' names in a picture: wrapped, measured, and never read as mathematics or TeX."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -16,6 +15,16 @@ INK = "#1c2733"
 MUTED = "#66727f"
 BLUE = "#27567f"
 AMBER = "#b8680b"
+RED = "#b3372c"
+PURPLE = "#6d4c9f"
+SEPARATORS = " _/-.,:"
+# A word this many times the width of a line is cut; a shorter one widens its box.
+LONGEST_WORD = 1.6
+
+
+def percent(share: float) -> str:
+    """A confidence, rounded down: 0.896 is not supported, and data never make one certain."""
+    return f"{min(int(100 * share + 1e-9), 99)}%"
 
 
 def shorten(name: object, width: int) -> str:
@@ -28,16 +37,31 @@ def shorten(name: object, width: int) -> str:
 
 
 def wrap(name: object, width: int = 18, most_lines: int = 4) -> list[str]:
-    """Breaks after spaces and separators where it can."""
+    """Breaks between words where it can, also those that only a capital letter tells apart."""
     lines = [""]
-    for word in re.findall(r"[^ _/-]*[ _/-]?", safe(name)):
-        for piece in chop_cells(word, width + 1):
+    for word in _words(safe(name)):
+        too_long = cell_len(word) > LONGEST_WORD * width
+        for piece in chop_cells(word, width) if too_long else [word]:
             if cell_len((lines[-1] + piece).rstrip()) > width and lines[-1]:
                 lines.append("")
             lines[-1] += piece
     if len(lines) > most_lines:
         lines[most_lines - 1 :] = [shorten("".join(lines[most_lines - 1 :]), width)]
     return [line.rstrip() for line in lines]
+
+
+def _words(text: str) -> Iterator[str]:
+    """``meanHTTPDelay_0.5`` gives ``mean``, ``HTTP``, ``Delay_`` and ``0.5``."""
+    start = 0
+    for at in range(1, len(text)):
+        before, here, after = text[at - 1], text[at], text[at + 1 : at + 2]
+        in_number = before in ".,:" and here.isdigit()
+        separated = before in SEPARATORS and here not in SEPARATORS and not in_number
+        capital = here.isupper() and (before.islower() or (before.isalnum() and after.islower()))
+        if separated or capital:
+            yield text[start:at]
+            start = at
+    yield text[start:]
 
 
 @cache

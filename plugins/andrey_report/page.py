@@ -1,98 +1,105 @@
 """One HTML file that tells a colleague what was found. It holds no rows and no paths."""
 
+import math
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import jinja2
 from markupsafe import Markup
 
 from andrey_core import display, wording
-from andrey_core.graph import Edge
+from andrey_core.edge import EDGE_TYPES, Edge
 from andrey_core.result import Result
-from andrey_report.charts import chart
-from andrey_report.fits import fit_family, sample
-from andrey_report.lettering import shorten
+from andrey_core.roles import Roles
+from andrey_report.charts import Chart, chart, contrast_chart, dose_chart
+from andrey_report.fits import curves
+from andrey_report.lettering import percent, shorten
 from andrey_report.pictures import render
+from andrey_report.subsamples import Shares
 
 MOST_CHARTS = 150
-MOST_NEAR_MISSES = 30
-NEAR_MISS = 0.3
 # The rest of a config may say where the data lie on the author's machine.
-SHOWN_CONFIG = ("estimator", "knowledge", "seed", "data_hash", "versions")
+NAMING_COLUMNS = ("knowledge", *attrs.fields_dict(Roles), "focus")
+SHOWN_CONFIG = ("estimator", *NAMING_COLUMNS, "seed", "data_hash", "versions")
 PATH = re.compile(r"[A-Za-z]:[\\/]|[.~]{0,2}[\\/]|\w+://")
 
 
 @attrs.frozen(kw_only=True)
 class HtmlExporter:
-    """A self-contained report: graph, edges, fitted curves, diagnostics and config."""
+    """A self-contained report: effects, graph, edges, fitted curves, diagnostics and config.
+
+    >>> from andrey_core.graph import Graph
+    >>> result = Result(structure=Graph(("rain", "crop"), [Edge(0, 1, 0.5)]), ordering=[0, 1])
+    >>> b"<b>1 link</b>" in HtmlExporter().export(result)
+    True
+    """
+
+    signature: ClassVar[bytes] = rb"<title>What causes what: "
 
     def export(self, result: Result) -> bytes:
-        if result.table is not None and "diagnostics" not in result.metadata:
+        """The content of the file. A result that has its table is diagnosed, if it is not yet."""
+        if result.table is not None and result.diagnostics is None:
             result = result.diagnose()
-        environment = jinja2.Environment(
-            loader=jinja2.PackageLoader("andrey_report", ""),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            finalize=lambda value: value if isinstance(value, Markup) else display.safe(value),
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        environment.filters |= {
-            "counted": display.counted,
-            "percent": "{:.0%}".format,
-            "shorten": shorten,
-        }
-        page = environment.get_template("report.html.jinja").render(
-            metadata=result.metadata,
+        edges = sorted(wording.links(result), key=_strongest_first)
+        page = _environment().get_template("report.html.jinja")
+        return page.render(
+            result=result,
+            graph=result.structure,
             labels=result.structure.labels,
-            answer=wording.headline(result) if wording.is_pair(result) else None,
+            answer=wording.headline(result) if result.verdict else None,
             # Without its table, a pair is drawn as two boxes and not as a cloud of rows.
             picture=b64encode(render(attrs.evolve(result, table=None), "svg")).decode(),
-            edges=sorted(result.structure.edges, key=lambda edge: -edge.strength),
-            meanings=wording.MEANINGS,
-            shares=result.arrow_shares(),
-            near_misses=_near_misses(result),
-            has_rows=result.table is not None,
-            charts=list(_charts(result)),
-            set_aside=wording.set_aside(result),
+            edges=edges,
+            absence=wording.absence(result),
+            shares=Shares(result),
+            charts=list(_charts(result, edges)),
             config=list(_settings({key: result.config.get(key) for key in SHOWN_CONFIG})),
-        )
-        return page.encode()
+        ).encode()
 
 
-def _near_misses(result: Result) -> list[tuple[Any, Any, float]]:
-    """Pairs that the graph leaves apart, but that many subsamples link one way or the other."""
-    labels, shares = result.structure.labels, result.arrow_shares() or {}
-    seen = {frozenset((labels[e.cause], labels[e.effect])) for e in wording.links(result)}
-    found = []
-    for ends, share in shares.items():
-        either_way = share + shares.get(ends[::-1], 0)
-        if frozenset(ends) not in seen and either_way >= NEAR_MISS:
-            found.append((*ends, either_way))
-            seen.add(frozenset(ends))
-    return sorted(found, key=lambda each: -each[2])[:MOST_NEAR_MISSES]
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("andrey_report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: value if isinstance(value, Markup) else display.safe(value),
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "counted": display.counted,
+        "percent": "{:.0%}".format,
+        "confidence": percent,
+        "shorten": shorten,
+        "contrast_chart": contrast_chart,
+        "dose_chart": dose_chart,
+    }
+    environment.tests["nan"] = math.isnan
+    environment.globals |= {
+        "edge_types": EDGE_TYPES,
+        "meanings": wording.MEANINGS,
+        "symbols": wording.SYMBOLS,
+    }
+    return environment
 
 
-def _charts(result: Result) -> Iterator[dict[str, Any]]:
-    """The strongest edges' curves; for a pair, the curve each way."""
+def _strongest_first(edge: Edge) -> float:
+    return 0.0 if math.isnan(edge.strength) else -edge.strength
+
+
+def _charts(result: Result, edges: Sequence[Edge]) -> Iterator[tuple[Edge, Chart]]:
+    """The curves of the first ``edges``; for a pair, the curve each way."""
     if result.table is None:
         return
-    table, edges = sample(result.table), result.structure.edges
-    if wording.is_pair(result):
-        edges = tuple(Edge(cause, effect, 0) for cause, effect in permutations(result.ordering))
-    fits = {}
-    for edge in sorted(edges, key=lambda edge: -edge.strength)[:MOST_CHARTS]:
-        if edge.effect not in fits:
-            causes = [other.cause for other in edges if other.effect == edge.effect]
-            fits[edge.effect] = fit_family(table, edge.effect, causes)
-        if fit := fits[edge.effect]:
-            ends = table.columns[edge.cause], table.columns[edge.effect]
-            yield {"edge": edge, "chart": chart(fit.curves[edge.cause], *ends)}
+    if result.verdict:
+        edges = [Edge(cause, effect, 0) for cause, effect in permutations(result.ordering)]
+    for edge, curve, cause, effect in curves(result.table, result, edges[:MOST_CHARTS]):
+        yield edge, chart(curve, cause, effect)
 
 
 def _settings(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -100,8 +107,9 @@ def _settings(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
     for key, value in config.items():
         if isinstance(value, Mapping):
             yield from _settings(value, f"{prefix}{key}.")
-        elif value not in (None, []) and key != "scheduler":
-            yield prefix + key, value if prefix == "knowledge." else _without_folders(value)
+        elif (value not in (None, []) or (key, value) == ("hidden", [])) and key != "scheduler":
+            names_columns = (prefix + key).startswith(NAMING_COLUMNS)
+            yield prefix + key, value if names_columns else _without_folders(value)
 
 
 def _without_folders(value: Any) -> Any:

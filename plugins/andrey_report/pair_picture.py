@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from andrey_core.numerics import Floats
 from andrey_core.result import Result
@@ -23,20 +24,21 @@ READING = (
 
 
 def draw_pair(figure: Figure, result: Result, table: Table) -> None:
+    """Draws both directions of the pair in ``table`` on the empty ``figure``."""
     table = sample(table)
     style = plain_text(text for each in table.columns for text in (each.label, *each.levels))
     figure.set_size_inches(9, 7)
     figure.set_layout_engine("constrained")
     figure.suptitle(textwrap.fill(headline(result), 110, max_lines=5), size=10, **style)
     figure.supxlabel(READING, size=8.5, **style | {"color": MUTED})
-    chosen = {edge.cause for edge in result.structure.edges}
+    chosen = {edge.cause for edge in result.structure.edges if edge.directed}
     for cause, (above, below) in enumerate(figure.subplots(2, 2, sharex="col").T):
         source, target = table.columns[cause], table.columns[1 - cause]
         colour = BLUE if cause in chosen else MUTED
         title = f"If {shorten(source.label, 28)} is the cause"
         above.set_title(title + " (chosen)" * (cause in chosen), size=10, **style)
-        _name_axis(below.xaxis, source, style)
-        _name_axis(above.yaxis, target, style)
+        _name_axis(below.xaxis, source, table.values[:, cause], style)
+        _name_axis(above.yaxis, target, table.values[:, 1 - cause], style)
         below.set_ylabel("residual", **style)
         for axes in (above, below):
             axes.spines[["top", "right"]].set_visible(False)
@@ -51,11 +53,13 @@ def draw_pair(figure: Figure, result: Result, table: Table) -> None:
                 above.plot(curve.at, median, color=AMBER, linewidth=2)
 
 
-def _name_axis(axis: Axis, column: Column, style: dict[str, Any]) -> None:
+def _name_axis(axis: Axis, column: Column, values: Floats, style: dict[str, Any]) -> None:
     axis.set_label_text("\n".join(wrap(column.label, 34, 2)), **style)
     if column.kind == "category" and len(column.levels) <= MOST_LEVELS_NAMED:
         names = [shorten(level, 11) for level in column.levels]
         axis.set_ticks(range(len(names)), names, **style)
+    elif not (values % 1 > 0).any():
+        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
 
 
 def _scatter(axes: Axes, x: Floats, y: Floats, colour: str) -> None:

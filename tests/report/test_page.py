@@ -6,13 +6,20 @@ import attrs
 import numpy as np
 import pandas as pd
 import pytest
-from andrey_report.charts import chart
-from made_up_results import AWKWARD_NAMES, random_result
+from andrey_report.charts import chart, contrast_chart
+from andrey_report.fits import curves
+from made_up_results import AWKWARD_NAMES, marked_result, random_result, series_result
 
 import andrey_core
+from andrey_core.column import Column
+from andrey_core.design import Design
 from andrey_core.display import safe
+from andrey_core.edge import Edge
+from andrey_core.effects.value import Contrast, Effect, Point
 from andrey_core.protocols import Curve
-from andrey_core.table import Column
+from andrey_core.result import Result
+from andrey_core.sections import Frequency, Stability
+from andrey_core.table import Table
 
 
 class Page(HTMLParser):
@@ -85,8 +92,9 @@ def test_a_pair_is_plotted_both_ways_with_residuals():
 
 
 def test_links_that_only_subsamples_have_are_listed():
-    arrows = [{"cause": c, "effect": e, "frequency": 0.25} for c, e in ("ab", "ba", "ac")]
-    page = Page(random_result("abc", 0, stability={"frequencies": arrows, "summary": ""}))
+    arrows = [Frequency(cause, effect, 0.25) for cause, effect in ("ab", "ba", "ac")]
+    stability = Stability(n_subsamples=4, subsample_rows=9, summary="", frequencies=arrows)
+    page = Page(attrs.evolve(random_result("abc", 0), stability=stability))
     assert page.tags.count("bdi") == 2 and "50%" in page.texts
 
 
@@ -99,3 +107,66 @@ def test_ticks_stand_where_their_values_are(start, unit):
     across = [x for x, _ in drawn.lines[0][1]]
     places, marks = zip(*drawn.x_ticks, strict=True)
     assert np.interp(list(map(float, marks)), at, across) == pytest.approx(places)
+
+
+def test_a_series_report_has_its_lags_hidden_causes_changes_notes_and_questions():
+    result = series_result()
+    page = Page(result)
+    assert {"Lag", "by time", "97%", "89%", "Hidden causes", "hidden 1", "80%"} <= set(page.texts)
+    assert {"<during>", *result.notes, "acts at lag 2 on", "shares a hidden cause with"} <= set(
+        page.texts
+    )
+    [question] = result.questions
+    assert {question.text, question.option, question.python} <= set(page.texts)
+    assert "5 links" in page.texts and not {"time", "during"} & set(page.tags)
+
+
+def test_a_pags_report_explains_each_mark():
+    texts = Page(marked_result()).texts
+    assert [texts.count(mark) for mark in ("o-o", "o->", "<->")] == [2, 2, 2]
+
+
+def test_each_effect_has_its_sentence_and_the_charts_that_it_can_have():
+    slope = Contrast(estimate=0.5, low=0.4, high=0.6)
+    levels = [Contrast(level="<u>", low=-1, high=2), Contrast(level="b", obstacle="No overlap.")]
+    effects = [
+        Effect(
+            cause="a", outcome="b", contrasts=[slope], curve=[Point(0, 1, 0, 2), Point(1, 2, 1, 3)]
+        ),
+        Effect(cause="b", outcome="c", baseline="<i>", event="<s>", contrasts=levels),
+        Effect(cause="a", outcome="c", contrasts=[Contrast(obstacle="A cause is hidden.")]),
+    ]
+    page = Page(attrs.evolve(random_result("abc", 0), effects=effects))
+    assert {effect.sentence for effect in effects} <= set(page.texts)
+    assert (page.tags.count("figure"), page.tags.count("circle")) == (3, 1)
+    assert "nan" not in page.source.partition("base64")[0] and not {"u", "i", "s"} & set(page.tags)
+    drawn = contrast_chart(effects[1])
+    [(_, low, high)] = drawn.band
+    assert (drawn.zero - low) / (high - low) == pytest.approx(1 / 3)
+
+
+def test_a_curve_in_a_series_is_of_the_causes_past_given_the_effects_own():
+    cause, effect = np.random.default_rng(0).normal(size=(2, 1500))
+    for now in range(2, len(cause)):
+        cause[now] += 0.8 * cause[now - 1]
+        effect[now] += 0.8 * effect[now - 1] + 0.5 * cause[now - 2]
+    shuffled = pd.DataFrame({"x": cause, "y": effect, "t": range(1500)}).sample(
+        frac=1, random_state=0
+    )
+    table, edges = Table.from_data(shuffled), [Edge(0, 1, 0.5, "given", lag=2)]
+    result = Result.of(table, edges, range(3), design=Design(time=2))
+    [(_, curve, *_)] = curves(table, result, edges)
+    # Without the effect's own past, the slope is near 1.4.
+    assert np.polyfit(curve.at, curve.fitted[:, 1], 1)[0] == pytest.approx(0.5, abs=0.1)
+
+
+@pytest.mark.parametrize("values", [[0, 1], [1, 2, 3]])
+def test_a_cause_has_ticks_only_at_values_that_it_can_take(values):
+    rng = np.random.default_rng(0)
+    cause = rng.choice(values, 200)
+    table, edges = (
+        Table.from_data({"x": cause, "y": cause + rng.normal(size=200)}),
+        [Edge(0, 1, 0.5)],
+    )
+    [(_, *fitted)] = curves(table, Result.of(table, edges, [0, 1]), edges)
+    assert [mark for _, mark in chart(*fitted).x_ticks] == list(map(str, values))
