@@ -1,0 +1,1 @@
+"""PC, GES, FCI and DirectLiNGAM for andrey-kit, through causal-learn."""
