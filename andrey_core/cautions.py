@@ -32,7 +32,12 @@ def cautions(table: Table) -> list[str]:
 
 
 def warn_of_category_codes(table: Table, method: str) -> None:
-    """Warns, once a process for each message, of number columns that may be codes."""
+    """Warns of number columns of a ``table`` that may be codes, which ``method`` reads as numbers.
+
+    Each warning is given once in a process.
+
+    >>> warn_of_category_codes(Table.from_data({"dose": [0.5, 1.25, 2.0]}), "mine")
+    """
     for label, values in zip(table.labels, table.values.T, strict=True):
         if count_distinct(values[:100]) > MOST_CATEGORY_CODES:
             continue

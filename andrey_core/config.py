@@ -22,12 +22,29 @@ def under(key: str) -> Iterator[None]:
 
 
 def name_of(component: object) -> str:
+    """The name under which a ``component`` is installed, or else that of its class.
+
+    >>> name_of(build("pruner", "cam"))
+    'cam'
+    """
     provider = registry.provider_of(component)
     return provider.name if provider else type(component).__name__
 
 
 def build(kind: str, spec: Any, /, **parameters: Any) -> Any:
-    """The component that ``spec`` describes, with ``parameters`` laid over the spec's own."""
+    """Makes a component.
+
+    Args:
+        kind: Such as ``estimator`` or ``pruner``; ``andrey-kit list`` shows them all.
+        spec: A name, a mapping with ``use`` and parameters, or an instance.
+        parameters: These are laid over the spec's own.
+
+    Returns:
+        The component, whose parameters have been checked.
+
+    >>> build("pruner", {"use": "cam", "alpha": 0.05}, alpha=0.01).alpha
+    0.01
+    """
     registry.providers(kind)
     if isinstance(spec, str):
         spec = {"use": spec}

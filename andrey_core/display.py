@@ -11,7 +11,11 @@ JOINERS = "\u200c\u200d"  # part of the spelling of Persian words and of emoji
 
 
 def safe(text: object) -> str:
-    """One line that shows as itself: control characters are spelt out, as in ``\\x1b``."""
+    r"""Any ``text`` as one line that shows as itself: control characters are spelt out.
+
+    >>> print(safe("two" + chr(10) + "lines"))
+    two\nlines
+    """
     line = str(text)
     if line.isprintable():
         return line
@@ -24,10 +28,20 @@ def safe(text: object) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """A ``number`` with its ``noun``, in the plural if need be.
+
+    >>> counted(1, "row"), counted(2500, "row")
+    ('1 row', '2,500 rows')
+    """
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def p_value_text(p_value: float) -> str:
+    """A ``p_value`` as it stands in a sentence.
+
+    >>> p_value_text(0.01234), p_value_text(0.0)
+    ('p = 0.012', 'p < 1e-300')
+    """
     return f"p = {p_value:.2g}" if p_value > 1e-300 else "p < 1e-300"
 
 

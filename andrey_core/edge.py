@@ -31,6 +31,10 @@ def _number_or_none(value: float) -> float | None:
     return None if math.isnan(value) else value
 
 
+def _texts(values: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(str, values))
+
+
 @attrs.frozen
 class Edge:
     """An edge between column indices.
@@ -70,7 +74,7 @@ class Edge:
     _marks: Marks | None = attrs.field(
         default=None,
         kw_only=True,
-        converter=attrs.converters.optional(tuple),
+        converter=attrs.converters.optional(_texts),
         validator=optional(in_(tuple(EDGE_TYPES))),
     )
 
@@ -108,10 +112,6 @@ def orientation_for(confidence: float) -> str:
     ('supported', 'undecided')
     """
     return "supported" if confidence >= SUPPORTED else "undecided"
-
-
-def _texts(values: Iterable[str]) -> tuple[str, ...]:
-    return tuple(map(str, values))
 
 
 @attrs.frozen

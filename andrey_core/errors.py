@@ -6,7 +6,15 @@ from typing import Any
 
 
 class UsageError(Exception):
-    """A mistake in the request. ``path`` leads to the key at fault, outermost first."""
+    """A mistake in the request.
+
+    Args:
+        message: What is wrong, and what to do.
+        path: The keys that lead to the one at fault, outermost first.
+
+    >>> str(UsageError("Give a number.", ("pruner", "alpha")))
+    'pruner.alpha: Give a number.'
+    """
 
     # What was finished before the fault, if anything was.
     result: Any = None
@@ -21,38 +29,82 @@ class UsageError(Exception):
 
 
 class ConfigError(UsageError, ValueError):
-    """An unknown name or key, or a value out of range."""
+    """An unknown name or key, or a value out of range.
+
+    >>> import andrey_core
+    >>> andrey_core.build("pruner", "can")
+    Traceback (most recent call last):
+    andrey_core.errors.ConfigError: There is no pruner named 'can'. Did you mean 'cam'?...
+    """
 
 
 class ConfigTypeError(UsageError, TypeError):
-    """A value of the wrong type."""
+    """A value of the wrong type.
+
+    >>> import andrey_core
+    >>> andrey_core.build("pruner", "cam", alpha="low")
+    Traceback (most recent call last):
+    andrey_core.errors.ConfigTypeError: alpha: cam accepts a number...
+    """
 
 
 class PluginError(UsageError, RuntimeError):
-    """A plugin that cannot be loaded, or that breaks the contract of its kind."""
+    """A plugin that cannot be loaded, or that breaks the contract of its kind.
+
+    >>> str(PluginError("The orderer did not list each column once."))
+    'The orderer did not list each column once.'
+    """
 
 
 class DataError(ValueError):
-    """A table or file that cannot be used as it is."""
+    """A table or file that cannot be used as it is.
+
+    >>> import andrey_core
+    >>> andrey_core.discover({"a": [1, 2], "b": [3]})
+    Traceback (most recent call last):
+    andrey_core.errors.DataError: The table is ragged...
+    """
 
     # What was finished before the fault, if anything was.
     result: Any = None
 
 
 class KnowledgeError(DataError):
-    """Knowledge that contradicts itself or does not fit the table."""
+    """Knowledge that contradicts itself or does not fit the table.
+
+    >>> import andrey_core
+    >>> andrey_core.Knowledge(first=["agee"]).resolve(["age", "pay"])
+    Traceback (most recent call last):
+    andrey_core.errors.KnowledgeError: The knowledge names 'agee' in first...
+    """
 
 
 class DataWarning(UserWarning):
-    """The fit goes on, but something about the data bears on its result."""
+    """The fit goes on, but something about the data bears on its result.
+
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="ignore", category=DataWarning):
+    ...     warnings.warn("This one is not shown.", DataWarning)
+    """
 
 
 class DataTypeWarning(DataWarning):
-    """A column read as numbers may hold category codes."""
+    """A column read as numbers may hold category codes.
+
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="ignore", category=DataTypeWarning):
+    ...     warnings.warn("This one is not shown.", DataTypeWarning)
+    """
 
 
 def nearest(name: object, known: Iterable[object]) -> str:
-    """A sentence, with a leading space, that offers the closest known name; empty if none is."""
+    """A sentence, with a leading space, that offers the ``known`` name closest to ``name``.
+
+    It is empty if none is close.
+
+    >>> nearest("rian", ["rain", "crop"])
+    " Did you mean 'rain'?"
+    """
     spellings = {str(other).casefold(): other for other in known}
     matches = get_close_matches(str(name).casefold(), spellings, n=1, cutoff=0.4)
     return f" Did you mean {spellings[matches[0]]!r}?" if matches else ""

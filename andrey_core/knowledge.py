@@ -92,7 +92,7 @@ class Knowledge:
         """The ``Constraints`` among ``labels``, or a ``KnowledgeError`` on a contradiction."""
         marked = _Marker(labels)
         first, last = marked.columns(self.first, "first"), marked.columns(self.last, "last")
-        for column in np.flatnonzero(first & last):
+        for column in np.flatnonzero(first & last).tolist():
             raise KnowledgeError(f"The column {labels[column]!r} is both first and last. Keep one.")
         other = ~np.eye(len(labels), dtype=bool)
         at_any_lag = {

@@ -6,7 +6,10 @@ from andrey_core.errors import DataError
 
 
 def require_memory(size: float, job: str) -> None:
-    """Refuses a job of ``size`` bytes that this machine cannot hold, before it is allocated."""
+    """Raises a ``DataError`` naming the ``job`` if this machine cannot hold ``size`` bytes.
+
+    >>> require_memory(8 * 1000 * 20, "A table of 1,000 rows")
+    """
     if not hasattr(os, "sysconf"):
         return
     installed = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")

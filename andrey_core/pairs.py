@@ -17,16 +17,31 @@ COLLINEAR = 1e-10
 
 
 def lean(scores: Mapping[str, float], tolerance: float = 1e-9) -> tuple[str | None, float]:
-    """The way with the higher score, or None within ``tolerance`` of a tie, and the margin."""
+    """The way with the higher of the two ``scores``, or None within ``tolerance``, and the margin.
+
+    >>> lean({"forward": 3.0, "backward": 5.0})
+    ('backward', 2.0)
+    """
     margin = abs(scores["forward"] - scores["backward"])
     return (max(scores, key=scores.__getitem__), margin) if margin > tolerance else (None, 0.0)
 
 
 def required_way(knowledge: Constraints) -> str | None:
+    """The direction that the ``knowledge`` of two columns requires, or None.
+
+    >>> from andrey_core import Knowledge
+    >>> required_way(Knowledge(required=[(1, 0)]).resolve([0, 1]))
+    'backward'
+    """
     return next((way for way, ends in ENDS.items() if knowledge.required[ends]), None)
 
 
 def arrow(table: Table, way: str) -> str:
+    """One ``way`` between the two columns of a ``table``, as it stands in a sentence.
+
+    >>> arrow(Table.from_data({"pain": [1], "dose": [2]}), "backward")
+    "'dose' -> 'pain'"
+    """
     return " -> ".join(repr(table.labels[end]) for end in ENDS[way])
 
 

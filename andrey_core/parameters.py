@@ -52,7 +52,15 @@ def _scalar(
 def number(
     default: float | None, doc: str, *, above: float = -math.inf, below: float = math.inf
 ) -> Any:
-    """A finite number strictly between the bounds."""
+    """A field for a finite number strictly ``above`` and ``below`` the bounds.
+
+    As for every field, ``doc`` is what ``describe`` shows, and None is accepted only where it is
+    the ``default``.
+
+    >>> Toy = attrs.make_class("Toy", {"value": number(1, "A width.", above=0)})
+    >>> Toy(2).value
+    2.0
+    """
     bounds = [f" above {above:g}"] * (above > -math.inf) + [f" below {below:g}"] * (
         below < math.inf
     )
@@ -61,11 +69,22 @@ def number(
 
 
 def level(default: float | None, doc: str) -> Any:
-    """A significance level or a share: strictly between 0 and 1."""
+    """A field with a ``default`` and a ``doc``, for a number strictly between 0 and 1.
+
+    >>> Toy = attrs.make_class("Toy", {"value": level(0.05, "A level.")})
+    >>> Toy().value
+    0.05
+    """
     return number(default, doc, above=0, below=1)
 
 
 def integer(default: int | None, doc: str, *, least: int = 0, most: float = math.inf) -> Any:
+    """A field with a ``default`` and a ``doc``, for a whole number from ``least`` to ``most``.
+
+    >>> Toy = attrs.make_class("Toy", {"value": integer(9, "Knots.", least=2)})
+    >>> Toy(4).value
+    4
+    """
     span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
     return _scalar(
         default, doc, f"a whole number {span}", Integral, int, lambda value: least <= value <= most
@@ -73,20 +92,45 @@ def integer(default: int | None, doc: str, *, least: int = 0, most: float = math
 
 
 def choice(default: str | None, doc: str, *, among: Sequence[str]) -> Any:
+    """A field with a ``default`` and a ``doc``, for one word from ``among`` a few.
+
+    >>> Toy = attrs.make_class("Toy", {"value": choice("a", "A way.", among=["a", "b"])})
+    >>> Toy("b").value
+    'b'
+    """
     accepts = "one of " + ", ".join(map(repr, among))
     return _scalar(default, doc, accepts, str, str, lambda value: value in among, among)
 
 
 def flag(default: bool, doc: str) -> Any:
+    """A field with a ``default`` and a ``doc``, for true or false.
+
+    >>> Toy = attrs.make_class("Toy", {"value": flag(False, "A switch.")})
+    >>> Toy(True).value
+    True
+    """
     return _scalar(default, doc, "true or false", bool, bool)
 
 
 def text(default: str | None, doc: str) -> Any:
+    """A field with a ``default`` and a ``doc``, for any text.
+
+    >>> Toy = attrs.make_class("Toy", {"value": text(None, "An address.")})
+    >>> Toy("here").value
+    'here'
+    """
     return _scalar(default, doc, "text", str, str)
 
 
 def part(kind: str, default: Any, doc: str, *, protocol: type | None = None) -> Any:
-    """A field that holds another component; ``protocol`` narrows what ``kind`` allows."""
+    """A field with a ``default`` spec and a ``doc``, for another component of some ``kind``.
+
+    ``protocol`` narrows what the kind allows.
+
+    >>> Toy = attrs.make_class("Toy", {"pruner": part("pruner", "cam", "Chooses the edges.")})
+    >>> Toy({"use": "cam", "alpha": 0.01}).pruner.alpha
+    0.01
+    """
 
     def convert(spec: Any, owner: object, field: attrs.Attribute) -> Any:
         with under(field.name):

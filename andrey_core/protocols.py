@@ -62,7 +62,16 @@ def takes_of(estimator: object) -> Takes:
 
 @attrs.frozen(kw_only=True)
 class IndependenceResult:
-    """``log_p_value`` stays finite where ``p_value`` underflows to 0."""
+    """What an independence test returns.
+
+    Args:
+        statistic: The test's own measure of dependence.
+        p_value: The chance of so large a one between independent columns.
+        log_p_value: Its logarithm, which stays finite where ``p_value`` underflows to 0.
+
+    >>> IndependenceResult(statistic=900.0, p_value=0.0, log_p_value=-850.0).log_p_value
+    -850.0
+    """
 
     statistic: float
     p_value: float
@@ -71,7 +80,15 @@ class IndependenceResult:
 
 @attrs.frozen(kw_only=True)
 class Ordering:
-    """Column indices, causes first, and plain values for the result's metadata."""
+    """What an orderer returns.
+
+    Args:
+        order: Column indices, causes first.
+        metadata: Plain values for the result's metadata.
+
+    >>> Ordering(order=[1, 0]).order
+    (1, 0)
+    """
 
     order: tuple[int, ...] = attrs.field(converter=as_indices)
     metadata: dict[str, Any] = attrs.field(factory=dict)
@@ -79,7 +96,14 @@ class Ordering:
 
 @attrs.frozen(kw_only=True, eq=False)
 class LocationScaleFit:
-    """The effect's mean and standard deviation at each row, and the mean log-likelihood."""
+    """The effect's ``mean`` and ``scale`` (deviation) at each row, and the mean ``log_likelihood``.
+
+    >>> from andrey_core import build
+    >>> from andrey_core.testing import samples
+    >>> regressor = build("regressor", "bspline_location_scale")
+    >>> regressor.fit_location_scale(*samples.cause_and_effect()).scale.shape
+    (200,)
+    """
 
     mean: Floats
     scale: Floats
@@ -88,7 +112,15 @@ class LocationScaleFit:
 
 @attrs.frozen(kw_only=True, eq=False)
 class TermTests:
-    """For each cause, in the order asked: its p-value, and the share of variance it explains."""
+    """The ``p_values`` of causes, in the order asked, and their ``strengths``: shares of variance.
+
+    >>> from andrey_core import build
+    >>> from andrey_core.testing import samples
+    >>> regressor = build("regressor", "thin_plate_gam")
+    >>> [tests] = regressor.test_terms(samples.table().values, [(0, [1])])
+    >>> bool(tests.p_values[0] < 0.001)
+    True
+    """
 
     p_values: Floats
     strengths: Floats
@@ -100,6 +132,12 @@ class Curve:
 
     ``at`` holds values of the cause (codes, for a category). For a number effect, the three
     columns of ``fitted`` are its 10%, 50% and 90% points; for a category, each level's probability.
+
+    >>> from andrey_core import build
+    >>> from andrey_core.testing import samples
+    >>> curve = build("regressor", "likelihood").fit_family(samples.table(), 0, [1]).curves[1]
+    >>> curve.fitted.shape == (len(curve.at), 3)
+    True
     """
 
     at: Floats
@@ -112,6 +150,11 @@ class FamilyFit:
 
     ``explained`` is a share of variance (of deviance, for a category). ``residual`` is scaled, so
     under a right model it is independent of the causes. ``curves`` is keyed by the cause's index.
+
+    >>> from andrey_core import build
+    >>> from andrey_core.testing import samples
+    >>> build("regressor", "likelihood").fit_family(samples.table(), 0, [1]).explained > 0.5
+    True
     """
 
     rows: Ints
@@ -144,18 +187,39 @@ class Cleaned:
 
 @runtime_checkable
 class Estimator(Protocol):
+    """Finds a graph. It says what it takes in ``takes``, and sets ``pair`` if that is two columns.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("estimator", "likelihood"), Estimator)
+    True
+    """
+
     def fit(self, table: Table, knowledge: Constraints, seed: int) -> Result:
-        """Finds a graph. One that takes exactly two columns sets the class attribute ``pair``."""
+        """A graph that keeps the ``knowledge``, with any random draws made from the ``seed``."""
 
 
 @runtime_checkable
 class Orderer(Protocol):
+    """Finds a causal order.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("orderer", "score_jacobian"), Orderer)
+    True
+    """
+
     def order(self, table: Table, knowledge: Constraints, seed: int) -> Ordering:
         """Puts every column in an order that keeps ``knowledge.precedes``."""
 
 
 @runtime_checkable
 class Pruner(Protocol):
+    """Chooses the edges, given an order.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("pruner", "cam"), Pruner)
+    True
+    """
+
     def prune(
         self, table: Table, order: Sequence[int], knowledge: Constraints, seed: int
     ) -> Sequence[Edge]:
@@ -164,18 +228,39 @@ class Pruner(Protocol):
 
 @runtime_checkable
 class IndependenceTest(Protocol):
+    """Tests whether two columns are independent.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("independence_test", "hsic_gamma"), IndependenceTest)
+    True
+    """
+
     def test(self, x: Floats, y: Floats) -> IndependenceResult:
         """Tests two columns of one length. A constant column raises ``ValueError``."""
 
 
 @runtime_checkable
 class LocationScaleRegressor(Protocol):
+    """A regressor for the mean and the spread.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("regressor", "bspline_location_scale"), LocationScaleRegressor)
+    True
+    """
+
     def fit_location_scale(self, cause: Floats, effect: Floats) -> LocationScaleFit:
         """Fits the mean and the spread of an effect along one cause."""
 
 
 @runtime_checkable
 class TermRegressor(Protocol):
+    """A regressor that tests each of its terms.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("regressor", "thin_plate_gam"), TermRegressor)
+    True
+    """
+
     def test_terms(
         self, values: Floats, families: Sequence[tuple[int, Sequence[int]]]
     ) -> Sequence[TermTests]:
@@ -184,24 +269,52 @@ class TermRegressor(Protocol):
 
 @runtime_checkable
 class FamilyRegressor(Protocol):
+    """A regressor for columns of any kind.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("regressor", "likelihood"), FamilyRegressor)
+    True
+    """
+
     def fit_family(self, table: Table, effect: int, causes: Sequence[int]) -> FamilyFit:
         """Fits a column of any type on any others."""
 
 
 @runtime_checkable
 class Instrument(Protocol):
+    """Makes an instrument from a column.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("instrument", "esa"), Instrument)
+    True
+    """
+
     def instrument(self, column: Floats) -> Floats:
         """Makes a synthetic instrument, in which equal values of the column stay equal."""
 
 
 @runtime_checkable
 class EffectEstimator(Protocol):
+    """Estimates an effect, given what to adjust for.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("effect_estimator", "doubly_robust"), EffectEstimator)
+    True
+    """
+
     def estimate(self, study: Study, seed: int) -> Estimate:
         """Estimates one effect, adjusting for all of ``study.covariates``."""
 
 
 @runtime_checkable
 class EffectAnalysis(Protocol):
+    """Chooses what to adjust for, and words the answer.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("effect_analysis", "back_door"), EffectAnalysis)
+    True
+    """
+
     def analyse(
         self,
         table: Table,
@@ -215,47 +328,102 @@ class EffectAnalysis(Protocol):
 
 @runtime_checkable
 class Cleaner(Protocol):
+    """Discounts what in a table is no evidence.
+
+    >>> isinstance(object(), Cleaner)
+    False
+    """
+
     def clean(self, table: Table, needed: Bools) -> Cleaned:
         """Finds what is no evidence. Of columns that repeat each other, the ``needed`` stay."""
 
 
 @runtime_checkable
 class Reader(Protocol):
+    """Reads a table. Its fields are the overrides that a user may give.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("reader", "any"), Reader)
+    True
+    """
+
     def read_table(self, path: PathLike) -> pd.DataFrame:
         """Reads a table from a file."""
 
 
 @runtime_checkable
 class KnowledgeSource(Protocol):
+    """Reads knowledge in one format.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("knowledge", "toml"), KnowledgeSource)
+    True
+    """
+
     def read(self, path: Path) -> Knowledge:
         """Reads knowledge from a file."""
 
 
 @runtime_checkable
 class Exporter(Protocol):
+    """Writes one format. Its ``signature``, a pattern of bytes, marks a file as its own.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("exporter", "json"), Exporter)
+    True
+    """
+
     def export(self, result: Result) -> bytes:
         """The content of a file whose extension is this exporter's name."""
 
 
 @runtime_checkable
 class Plotter(Protocol):
+    """Draws results of every kind.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("plotter", "layered"), Plotter)
+    True
+    """
+
     def plot(self, result: Result) -> Figure:
         """Draws a result."""
 
 
 @runtime_checkable
 class Diagnostic(Protocol):
+    """Checks a result against its table.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("diagnostic", "residuals"), Diagnostic)
+    True
+    """
+
     def diagnose(self, table: Table, result: Result) -> dict[str, Any]:
         """Says, in plain values, how well a result describes its table."""
 
 
 @runtime_checkable
 class Example(Protocol):
+    """A built-in table.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("example", "greenhouse"), Example)
+    True
+    """
+
     def table(self, seed: int) -> pd.DataFrame:
         """A table to try the methods on, made without a file."""
 
 
 @runtime_checkable
 class Command(Protocol):
+    """Adds a subcommand.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("command", "simulate"), Command)
+    True
+    """
+
     def command(self) -> click.Command:
         """A subcommand of ``andrey-kit``."""

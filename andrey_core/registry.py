@@ -64,7 +64,11 @@ def method_names(kind: str) -> str:
 
 
 def builtin(name: str) -> str:
-    """The qualified name of a built-in component, which no installed plugin can shadow."""
+    """The qualified form of a built-in component's ``name``, which no plugin can shadow.
+
+    >>> builtin("cam")
+    'andrey-kit:cam'
+    """
     return f"{DISTRIBUTION}:{name}"
 
 

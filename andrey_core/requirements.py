@@ -11,7 +11,14 @@ from andrey_core.table import Table
 
 
 def require_numbers(table: Table, method: str, *, allow_empty: bool = False) -> Floats:
-    """The table's values, if every column is a number and (unless allowed) no cell is empty."""
+    """The values of a ``table`` of numbers; empty cells are refused unless ``allow_empty``.
+
+    Like every check here, it raises a ``DataError`` that names the ``method`` and the column.
+
+    >>> require_numbers(Table.from_data({"ward": ["a", "b"]}), "mine")
+    Traceback (most recent call last):
+    andrey_core.errors.DataError: mine needs numeric columns, but 'ward' is a category...
+    """
     for column in table.columns:
         if column.kind != "number":
             article = "an" if column.kind == "identifier" else "a"
@@ -26,6 +33,12 @@ def require_numbers(table: Table, method: str, *, allow_empty: bool = False) -> 
 
 
 def require_no_empty_cells(table: Table, method: str) -> None:
+    """Refuses, for ``method``, a ``table`` with an empty cell.
+
+    >>> require_no_empty_cells(Table.from_data({"rain": [1, None]}), "mine")
+    Traceback (most recent call last):
+    andrey_core.errors.DataError: mine takes no empty cells...
+    """
     for label, values in zip(table.labels, table.values.T, strict=True):
         if (empty := np.flatnonzero(np.isnan(values))).size:
             raise DataError(
@@ -36,11 +49,23 @@ def require_no_empty_cells(table: Table, method: str) -> None:
 
 
 def require_rows(rows: int, least: int, method: str) -> None:
+    """Refuses, for ``method``, fewer ``rows`` than ``least``.
+
+    >>> require_rows(5, 20, "mine")
+    Traceback (most recent call last):
+    andrey_core.errors.DataError: mine needs at least 20 usable rows here; got 5.
+    """
     if rows < least:
         raise DataError(f"{method} needs at least {least:,} usable rows here; got {rows:,}.")
 
 
 def require_distinct_values(table: Table, least: int, method: str) -> None:
+    """Refuses, for ``method``, a ``table`` with a column of fewer distinct values than ``least``.
+
+    >>> require_distinct_values(Table.from_data({"rain": [1, 1]}), 2, "mine")
+    Traceback (most recent call last):
+    andrey_core.errors.DataError: The column 'rain' is constant...
+    """
     for label, values in zip(table.labels, table.values.T, strict=True):
         # The first rows nearly always settle it, which spares a sort of the whole column.
         if count_distinct(values[:100]) < least and (count := count_distinct(values)) < least:
@@ -52,7 +77,12 @@ def require_distinct_values(table: Table, least: int, method: str) -> None:
 
 
 def require_continuous(table: Table, method: str) -> Floats:
-    """The table's values, if a smooth term of every column can be fitted beside all the others."""
+    """The values of a ``table``, if ``method`` can fit a smooth term of every column at once.
+
+    >>> table = Table.from_data({"rain": [1, 2, 4, 3], "crop": [3, 5, 6, 9]})
+    >>> require_continuous(table, "mine").shape
+    (4, 2)
+    """
     values = require_numbers(table, method)
     if table.shape[0] < 2 * table.shape[1]:
         raise DataError(
@@ -71,6 +101,12 @@ def require_continuous(table: Table, method: str) -> Floats:
 
 
 def require_at_most_columns(table: Table, most: int, method: str) -> None:
+    """Refuses, for ``method``, a ``table`` with more columns than ``most``.
+
+    >>> require_at_most_columns(Table.from_data([[1, 2, 3]]), 2, "mine")
+    Traceback (most recent call last):
+    andrey_core.errors.DataError: mine takes at most 2 columns; got 3. Choose fewer.
+    """
     if table.shape[1] > most:
         raise DataError(
             f"{method} takes at most {most:,} columns; got {table.shape[1]:,}. Choose fewer."
@@ -78,6 +114,12 @@ def require_at_most_columns(table: Table, most: int, method: str) -> None:
 
 
 def require_pair(table: Table, method: str) -> None:
+    """Refuses, for ``method``, a ``table`` that does not have two columns.
+
+    >>> require_pair(Table.from_data([[1, 2, 3]]), "mine")
+    Traceback (most recent call last):
+    andrey_core.errors.DataError: mine takes exactly 2 columns; got 3...
+    """
     if table.shape[1] != 2:
         raise DataError(
             f"{method} takes exactly 2 columns; got {table.shape[1]}. Choose two, or use discover "
@@ -86,6 +128,11 @@ def require_pair(table: Table, method: str) -> None:
 
 
 def require_number_pair(table: Table, least_rows: int, method: str) -> None:
+    """Refuses, for ``method``, any ``table`` but two whole, varying numbers in ``least_rows``.
+
+    >>> table = Table.from_data({"rain": [1, 2, 4, 3], "crop": [3, 5, 6, 9]})
+    >>> require_number_pair(table, 4, "mine")
+    """
     require_pair(table, method)
     require_numbers(table, method)
     require_rows(table.shape[0], least_rows, method)

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 import numpy as np
-from attrs.converters import optional
 
 from andrey_core.column import ColumnFinder, Label
 from andrey_core.config import build
@@ -30,7 +29,6 @@ from andrey_core.sections import (
     Stability,
     Verdict,
     record,
-    records,
     sentences,
 )
 from andrey_core.table import Table
@@ -66,8 +64,16 @@ def plain(value: Any) -> Any:
 
 def _ranked(changes: Iterable[Any]) -> tuple[Change, ...]:
     return tuple(
-        sorted(records(Change)(changes), key=lambda each: (each.condition, -each.strength))
+        sorted(map(record(Change), changes), key=lambda each: (each.condition, -each.strength))
     )
+
+
+def _effects(effects: Iterable[Any]) -> tuple[Effect, ...]:
+    return tuple(map(record(Effect), effects))
+
+
+def _design(design: Any) -> Design:
+    return record(Design)(design)
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -98,13 +104,13 @@ class Result:
 
     structure: Graph
     ordering: tuple[int, ...] = attrs.field(converter=as_indices)
-    verdict: Verdict | None = attrs.field(default=None, converter=optional(record(Verdict)))
-    stability: Stability | None = attrs.field(default=None, converter=optional(record(Stability)))
+    verdict: Verdict | None = None
+    stability: Stability | None = None
     diagnostics: Diagnostics | None = None
     ranked_changes: tuple[Change, ...] = attrs.field(default=(), converter=_ranked, alias="changes")
-    effects: tuple[Effect, ...] = attrs.field(default=(), converter=records(Effect))
+    effects: tuple[Effect, ...] = attrs.field(default=(), converter=_effects)
     set_aside: dict[Label, str] = attrs.field(factory=dict)
-    design: Design = attrs.field(factory=Design, converter=record(Design))
+    design: Design = attrs.field(factory=Design, converter=_design)
     notes: tuple[str, ...] = attrs.field(default=(), converter=sentences)
     metadata: dict[str, Any] = attrs.field(factory=dict, converter=plain)
     config: dict[str, Any] = attrs.field(factory=dict, converter=plain)
@@ -220,6 +226,10 @@ class Result:
         """The part that bears on one ``column``: its edges, and what shares a hidden cause with it.
 
         Nothing is fitted again, so each strength is still the one found among all the columns.
+
+        >>> from andrey_core.testing.samples import result
+        >>> result().around("c").structure.labels
+        ('b', 'c')
         """
         graph = self.structure
         centre = ColumnFinder(graph.labels)(column, "focus")
@@ -248,13 +258,25 @@ class Result:
         )
 
     def leaning(self) -> Result:
-        """This result with each undecided edge ``assumed`` to run as it leans: a DAG, by choice."""
+        """This result with each undecided edge ``assumed`` to run as it leans: a DAG, by choice.
+
+        >>> from andrey_core.testing.samples import result
+        >>> result().leaning().edges.orientation.tolist()
+        ['assumed', 'supported']
+        """
         return attrs.evolve(
             self, structure=self.structure.leaning(), config=self.config | {"leaning": True}
         )
 
     def diagnose(self, data: Any = None, *, diagnostic: Any = DEFAULT_DIAGNOSTIC) -> Result:
-        """This result with its ``diagnostics``. A loaded result needs its ``data``."""
+        """This result with its ``diagnostics``: how well each column is explained.
+
+        ``data`` is the table, which a loaded result lacks, and ``diagnostic`` is a spec.
+
+        >>> from andrey_core.testing.samples import result
+        >>> len(result().diagnose().diagnostics.summaries)
+        4
+        """
         table, roles = self.table, Roles.saved_in(self.config)
         if data is not None and (table := roles.table(data)).labels != self.structure.labels:
             table = roles.table(data, dated=True)
@@ -272,7 +294,11 @@ class Result:
         return attrs.evolve(self, diagnostics=diagnostics, table=table)
 
     def plot(self, plotter: Any = DEFAULT_PLOTTER) -> Figure:
-        """A Matplotlib figure of the graph; for a pair, of both fits and their residuals."""
+        """A Matplotlib figure by the ``plotter``: the graph, or for a pair both fits.
+
+        >>> from andrey_core.testing.samples import result
+        >>> result().plot().savefig("graph.pdf")
+        """
         return build("plotter", plotter).plot(self)
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
@@ -280,6 +306,9 @@ class Result:
 
         An earlier output is replaced, and any other file only with ``overwrite``. A table or
         knowledge file that this program has read never is.
+
+        >>> from andrey_core.testing.samples import result
+        >>> result().save(path="graph.json")
         """
         write_whole(path, exporter_for(path).export(self), sources, overwrite=overwrite)
 

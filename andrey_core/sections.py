@@ -32,15 +32,6 @@ def record(cls: type[Record]) -> Callable[[Any], Record]:
     return convert
 
 
-def records(cls: type[Record]) -> Callable[[Iterable[Any]], tuple[Record, ...]]:
-    """The same as ``record``, for a list of them.
-
-    >>> records(Change)([{"condition": "drug", "column": "pain", "strength": 0.5}])
-    (Change(condition='drug', column='pain', strength=0.5),)
-    """
-    return lambda values: tuple(map(record(cls), values))
-
-
 def sentences(values: Iterable[str]) -> tuple[str, ...]:
     """A converter to a tuple of texts, which refuses a single text.
 
@@ -86,6 +77,10 @@ class Frequency:
     lag: int = attrs.field(default=0, converter=int)
 
 
+def _frequencies(values: Iterable[Any]) -> tuple[Frequency, ...]:
+    return tuple(map(record(Frequency), values))
+
+
 @attrs.frozen(kw_only=True)
 class Stability:
     """What fits on subsamples found.
@@ -106,8 +101,8 @@ class Stability:
     subsample_rows: int = attrs.field(converter=int)
     failed: int = attrs.field(default=0, converter=int)
     summary: str = attrs.field(validator=instance_of(str))
-    frequencies: tuple[Frequency, ...] = attrs.field(converter=records(Frequency))
-    shared_causes: tuple[Frequency, ...] = attrs.field(default=(), converter=records(Frequency))
+    frequencies: tuple[Frequency, ...] = attrs.field(converter=_frequencies)
+    shared_causes: tuple[Frequency, ...] = attrs.field(default=(), converter=_frequencies)
 
     def around(self, column: Label, among: Container[Label]) -> "Stability":
         """The frequencies between ``column`` and one of ``among``."""

@@ -13,7 +13,7 @@ from andrey_core.display import counted, safe
 @click.option(
     "--sample",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="For a knowledge source: a file in its format.",
+    help="For a reader or a knowledge source: a file in its format.",
 )
 def check(kind: str, name: str, sample: Path | None) -> None:
     """Check that a component keeps the contract of its kind.
@@ -28,7 +28,7 @@ def check(kind: str, name: str, sample: Path | None) -> None:
         failed += fault is not None
         mark = click.style("FAIL", fg="red") if fault else click.style("ok  ", fg="green")
         click.echo(f"{mark}  {each!s:<23} {safe(fault or each.promise)}")
-    if kind == "knowledge" and not sample:
+    if kind in ("knowledge", "reader") and not sample:
         click.echo("\nGive --sample FILE to check its reading too.")
     verdict = f"fails {failed} of" if failed else "passes all"
     click.echo(f"\nThe {kind} {safe(name)} {verdict} {counted(len(found), 'check')}.")

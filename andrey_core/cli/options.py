@@ -58,9 +58,8 @@ def _hidden(context: click.Context, option: click.Parameter, given: tuple[str, .
 
 def _option(*names: str, metavar: str, help: str, **more: Any) -> Any:
     """An option with a value; unless told otherwise, one that may be given only once."""
-    return click.option(
-        *names, metavar=metavar, help=help, **{"multiple": True, "callback": _once} | more
-    )
+    more.setdefault("callback", _once)
+    return click.option(*names, metavar=metavar, help=help, multiple=True, **more)
 
 
 def _repeated(*names: str, metavar: str, help: str, callback: Any = None) -> Any:

@@ -16,7 +16,20 @@ from andrey_core.knowledge import Knowledge
 
 
 def read_knowledge(path: PathLike, *, source: Any = None) -> Knowledge:
-    """``source`` is a spec. By default the extension names it, and any other file is Tetrad's."""
+    """Reads what is known from a file.
+
+    Args:
+        path: A ``.toml`` file with the keys of ``Knowledge``, or a Tetrad knowledge file.
+        source: The spec of a component of the kind ``knowledge``. By default the extension names
+            it, and any other file is Tetrad's.
+
+    Returns:
+        The ``Knowledge``.
+
+    >>> _ = Path("known.toml").write_text('first = ["age"]')
+    >>> read_knowledge("known.toml").first
+    ('age',)
+    """
     if source is None:
         source = named_by_extension("knowledge", path) or registry.builtin("tetrad")
     reader = build("knowledge", source)

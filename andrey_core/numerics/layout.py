@@ -16,7 +16,13 @@ class Layout(NamedTuple):
 
 
 def standardize(values: Floats) -> Floats:
-    """A copy with mean 0 and variance 1 in each column. NaN stays NaN; a constant becomes 0."""
+    """A copy of ``values`` with mean 0 and variance 1 in each column.
+
+    NaN stays NaN, and a constant becomes 0.
+
+    >>> standardize(np.array([10.0, np.nan, 30.0])).tolist()
+    [-1.0, nan, 1.0]
+    """
     result = np.array(values, dtype=float, order="F")
     for column in result.reshape(len(result), -1, order="F").T:
         seen = ~np.isnan(column)
@@ -32,7 +38,15 @@ def standardize(values: Floats) -> Floats:
 
 
 def canonical_layout(values: Floats) -> Layout:
-    """Ranks columns and sorts rows by unit-free keys, so ties later follow the data alone."""
+    """Ranks the columns of ``values`` and sorts its rows by unit-free keys.
+
+    Ties and random draws that rest on the ``Layout`` then follow the data alone.
+
+    >>> values = np.random.default_rng(0).gumbel(size=(9, 3))
+    >>> turned = 100 * values[::-1, ::-1]
+    >>> np.allclose(canonical_layout(values).values, canonical_layout(turned).values)
+    True
+    """
     standard = standardize(values)
     filled = np.nan_to_num(standard) if np.isnan(standard).any() else standard
     correlations = filled.T @ filled / len(filled)

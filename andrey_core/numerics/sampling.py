@@ -7,5 +7,9 @@ from andrey_core.numerics.layout import canonical_layout
 
 
 def sample_rows(values: Floats, most: int) -> Ints:
-    """At most ``most`` row indices, shuffled, so that any first few are a fair sample too."""
+    """At ``most`` that many row indices of ``values``, shuffled, so any first few are fair too.
+
+    >>> len(sample_rows(np.random.default_rng(0).random((9, 2)), 4))
+    4
+    """
     return np.random.default_rng(0).permutation(canonical_layout(values).rows)[:most]

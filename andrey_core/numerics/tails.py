@@ -8,7 +8,11 @@ SMALLEST_DIRECT_TAIL = 1e-280
 
 
 def log_gamma_tail(shape: float, x: float) -> float:
-    """log P(X > x) for a gamma variable of unit scale; χ² with k degrees is (k / 2, x / 2)."""
+    """log P(X > x) for a gamma variable of unit scale; χ² with k degrees is (k / 2, x / 2).
+
+    >>> round(log_gamma_tail(shape=1, x=2000))
+    -2000
+    """
     tail = float(gammaincc(shape, max(x, 0.0)))
     if tail > SMALLEST_DIRECT_TAIL:
         return math.log(tail)

@@ -14,5 +14,9 @@ def _controller() -> ThreadpoolController:
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
-    """Small matrices are faster on one thread, and sums then round alike on every machine size."""
+    """Small matrices are faster on one thread, and sums then round alike on every machine size.
+
+    >>> with one_blas_thread():
+    ...     inverse = scipy.linalg.inv([[2.0]])
+    """
     return _controller().limit(limits=1, user_api="blas")

@@ -20,7 +20,20 @@ if TYPE_CHECKING:
 
 
 class GradientNonGaussianScm(Model):
-    """nnSEM. Under ``unit_var``, coefficients stay in standard units."""
+    """nnSEM: the direction of a straight link between columns that are not Gaussian.
+
+    Args:
+        x1, x2: Two arrays of numbers, of one length.
+        prior_knowledge: None, ``"x1->x2"`` or ``"x2->x1"``.
+        unit_var: Whether coefficients stay in standard units.
+
+    >>> rng = np.random.default_rng(0)
+    >>> x2 = rng.gamma(0.5, 0.5, 2000)
+    >>> x1 = 1.8 * x2 + rng.random(2000)
+    >>> model = GradientNonGaussianScm(x1, x2).fit()
+    >>> model.causal_direction, round(model.causal_coef, 1)
+    ('x2->x1', 1.8)
+    """
 
     test_statistic = fitted("statistic")
     p_value = fitted("p_value")
@@ -41,6 +54,11 @@ class GradientNonGaussianScm(Model):
     def fit(
         self, alpha: float = 0.1, *, dependence_alpha: float = 0.01, residual_alpha: float = 0.05
     ) -> Self:
+        """Fits both directions, and returns the model.
+
+        ``alpha`` is the level of each direction's test of fit, ``dependence_alpha`` that at which
+        the columns are correlated, and ``residual_alpha`` that at which a residual is dependent.
+        """
         levels = {"dependence_alpha": dependence_alpha, "residual_alpha": residual_alpha}
         self._run(build("estimator", builtin("nnsem"), alpha=alpha, **levels))
         if self.unit_var:
@@ -77,6 +95,7 @@ class GradientNonGaussianScm(Model):
         return standardize(self.x2) if self.unit_var else self.x2 - self.x2.mean()
 
     def summary(self) -> pd.DataFrame:
+        """A table with a column for each direction that was fitted."""
         return self._summary(
             lambda chosen: f"{self.confidence} {chosen}",
             {"Test Statistic": "statistic", "P-value": "p_value", "Reject H0": "rejected"},
@@ -85,7 +104,18 @@ class GradientNonGaussianScm(Model):
 
 
 class Esa2Scm(Model):
-    """ESA-2SCM. Under prior knowledge it is least squares."""
+    """ESA-2SCM: the same by synthetic instruments. Under prior knowledge it is least squares.
+
+    Args:
+        x1, x2: Two arrays of numbers, of one length.
+        prior_knowledge: None, ``"x1->x2"`` or ``"x2->x1"``.
+
+    >>> rng = np.random.default_rng(0)
+    >>> x2 = rng.gamma(0.5, 0.5, 2000)
+    >>> x1 = 1.8 * x2 + rng.random(2000)
+    >>> Esa2Scm(x1, x2).fit().leaning
+    'x2->x1'
+    """
 
     esa2scm_score = fitted("score", compares=True)
     corr_x1_to_slsiv = fitted("instrument_correlation", "forward", compares=True)
@@ -131,6 +161,7 @@ class Esa2Scm(Model):
         return effect.mean() + instrument * np.mean(instrument * (effect - effect.mean()))
 
     def summary(self) -> pd.DataFrame:
+        """A table with a column for each direction that was fitted."""
         return self._summary(
             bool,
             {"Goodness of Fit": "score", "Corr (2SLS_IV-Explanatory)": "instrument_correlation"},
@@ -145,9 +176,21 @@ class Esa2Scm(Model):
 
 
 class ScmSelector(PairInput):
-    """Chooses one of the two models by a vote of normality tests."""
+    """Chooses one of the two models by a vote of normality tests.
+
+    Args:
+        x1, x2: Two arrays of numbers, of one length.
+        prior_knowledge: None, ``"x1->x2"`` or ``"x2->x1"``.
+
+    >>> rng = np.random.default_rng(0)
+    >>> x2 = rng.gamma(0.5, 0.5, 2000)
+    >>> x1 = 1.8 * x2 + rng.random(2000)
+    >>> type(ScmSelector(x1, x2).fit().selected_scm).__name__
+    'GradientNonGaussianScm'
+    """
 
     def fit(self, alpha: float = 0.15, voting_strategy: str = "strict") -> Self:
+        """Votes at the level ``alpha``, by a ``strict``, ``moderate`` or ``soft`` strategy."""
         selector = build(
             "estimator", builtin("scm_selector"), alpha=alpha, voting_strategy=voting_strategy
         )

@@ -117,7 +117,7 @@ def _expect_honoured(subject: Subject, case: str, knowledge: Knowledge) -> None:
         _expect_permutation(order, table)
         constraints = knowledge.resolve(table.labels)
         if edges is None:
-            edges = [Edge(*ends, 1.0) for ends in np.argwhere(constraints.required)]
+            edges = [Edge(cause, effect, 1) for cause, effect in np.argwhere(constraints.required)]
         graph = edges if isinstance(edges, Graph) else Graph(table.labels, edges)
         if breach := constraints.breach(graph, order):
             fault, cause, effect = breach

@@ -9,7 +9,12 @@ Arguments = tuple[Any, ...]
 
 
 class ConformanceError(AssertionError):
-    """A component breaks its contract."""
+    """A component breaks its contract.
+
+    >>> expect(False, "It has no docstring.")
+    Traceback (most recent call last):
+    andrey_core.testing.subject.ConformanceError: It has no docstring.
+    """
 
 
 def expect(condition: object, fault: str) -> None:

@@ -44,7 +44,11 @@ _CONTRACTS: dict[str, tuple[Callable[..., Arguments], Sequence[Rule]]] = {
 
 @attrs.frozen
 class Check:
-    """One promise of one component. Calling it raises ConformanceError if that is broken."""
+    """One promise of one component. Calling it raises ConformanceError if that is broken.
+
+    >>> str(checks("instrument", "esa")[0])
+    'declared'
+    """
 
     rule: Rule
     subject: Subject
@@ -74,9 +78,19 @@ class Check:
 
 
 def checks(kind: str, spec: Any, *, sample: str | Path | None = None) -> list[Check]:
-    """The checks of a component, given by name, by a table with ``use``, or as an instance.
+    """The checks of a component, to run one by one.
 
-    A knowledge source has a format of its own, so only with a ``sample`` file is it asked to read.
+    Args:
+        kind: The component's kind.
+        spec: Its name, a mapping with ``use``, or an instance.
+        sample: For a reader or a knowledge source, a file in its format. Without one, it is not
+            asked to read.
+
+    Returns:
+        A list of ``Check``.
+
+    >>> [check.fault() for check in checks("instrument", "esa")[:2]]
+    [None, None]
     """
     component = build(kind, spec)
     found: list[Check] = []
@@ -97,7 +111,10 @@ def checks(kind: str, spec: Any, *, sample: str | Path | None = None) -> list[Ch
 
 
 def assert_conforms(kind: str, spec: Any, *, sample: str | Path | None = None) -> None:
-    """Runs every check, and raises one ConformanceError that lists all the faults."""
+    """Runs all ``checks`` of a ``kind``, ``spec`` and ``sample``; any faults raise one error.
+
+    >>> assert_conforms("instrument", "esa")
+    """
     found = checks(kind, spec, sample=sample)
     if faults := [f"{check}: {fault}" for check in found if (fault := check.fault())]:
         name = name_of(found[0].subject.component)

@@ -14,7 +14,7 @@ import andrey_core
 from andrey_core import intake
 from andrey_core.cli import fit
 from andrey_core.cli.main import main
-from andrey_core.files import inputs, results
+from andrey_core.files import documents, inputs, results
 from andrey_core.pipeline import Pipeline, record
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -58,6 +58,7 @@ def test_limits():
         delimited.MOST_LINE_LENGTH,
         csv.field_size_limit(),
         inputs.MOST_TEXT_BYTES,
+        documents.MOST_DEPTH,
     ]
 
 
@@ -69,7 +70,9 @@ def test_the_keys_of_a_saved_result():
 
 
 def test_the_keys_of_a_pipeline():
-    assert names("pipelines.md", "Keys") == set(attrs.fields_dict(Pipeline))
+    assert names("pipelines.md", "Keys") == {*attrs.fields_dict(Pipeline), "stability"} - {
+        "wrappers"
+    }
 
 
 def test_commands_and_options():
