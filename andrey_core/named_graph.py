@@ -130,7 +130,7 @@ class NamedGraph:
                     f"{nearest(name, other.columns)}"
                 )
         return NamedGraph(
-            [Link(spelt[cause], spelt[effect], *rest) for cause, effect, *rest in self.links],  # type: ignore[arg-type]
+            [Link(spelt[each.cause], spelt[each.effect], *each[2:]) for each in self.links],
             hidden=[[spelt[name] for name in group] for group in self.hidden],
             targets={condition(c): [spelt[n] for n in hit] for c, hit in self.targets.items()},
         )

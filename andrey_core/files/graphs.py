@@ -1,6 +1,5 @@
 """Reads a graph to compare with."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -55,17 +54,18 @@ def _is_tetrads(path: Path) -> bool:
 
 
 def _edge_list(lines: Iterable[list[str]]) -> NamedGraph:
-    edges, groups = [], {HIDDEN: defaultdict[str, list[str]](list), CONDITION: defaultdict(list)}
+    groups: dict[str, dict[str, list[str]]] = {HIDDEN: {}, CONDITION: {}}
+    edges = []
     for number, cells in _records(lines):
         cause, effect = cells.get("cause"), cells.get("effect")
         if not cause or not effect:
             raise DataError(f"Row {number:,} does not name a cause and an effect.")
         kind = _one_of([COLUMN, *groups], CAUSE_IS, cells, number)
         if kind in groups:
-            groups[kind][cause].append(effect)
+            groups[kind].setdefault(cause, []).append(effect)
         else:
             edges.append((cause, effect, _lag(cells, number), _marks(cells, number)))
-    return NamedGraph.of_marked(edges, groups[HIDDEN].values(), targets=dict(groups[CONDITION]))
+    return NamedGraph.of_marked(edges, groups[HIDDEN].values(), targets=groups[CONDITION])
 
 
 def _records(lines: Iterable[list[str]]) -> Iterator[tuple[int, dict[str, str]]]:

@@ -209,7 +209,7 @@ def _named(
     measured: dict[str, np.ndarray], wiring: Wiring, outside: Circumstances, timed: bool
 ) -> Simulation:
     names = list(measured)
-    roles = {}
+    roles: dict[str, np.ndarray] = {}
     if outside.unit.any():
         roles["unit"] = np.char.add("u", (outside.unit + 1).astype(str))
     if timed:

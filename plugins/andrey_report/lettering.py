@@ -80,6 +80,7 @@ def _advance(character: str) -> float:
 
 
 def width_of(line: str, size: float) -> float:
+    """The width of a ``line`` in points, at the font ``size``."""
     return size * sum(map(_advance, line))
 
 

@@ -14,8 +14,8 @@ from andrey_report.lettering import percent, shorten, wrap
 from andrey_report.subsamples import UNSTEADY, Shares
 
 MOST_EDGES = 2_000
-# With more lines than this, figures on them would crowd out the graph, and only lags are written.
-MOST_LABELLED = 60
+# With more edges than this, writing the sign and the confidence on each crowds out the graph.
+MOST_LABELLED = 30
 MOST_TAGS = 3
 # In brackets, so that a sign is not read as that of the figure after it.
 SIGNS = {"+": "(+)", "-": "(−)", "~": ""}
@@ -68,7 +68,7 @@ def scene_of(result: Result) -> Scene:
     """One box for each column and hidden cause, and one line for all the lags of a link."""
     graph, shares = result.structure, Shares(result)
     edges = sorted(links(result), key=lambda edge: -np.nan_to_num(edge.strength))[:MOST_EDGES]
-    labelled = len(edges) + sum(len(cause.effects) for cause in graph.hidden) <= MOST_LABELLED
+    labelled = len(edges) <= MOST_LABELLED
     lagged = defaultdict(list)
     for edge in (edge for edge in edges if edge.lag):
         lagged[edge.cause, edge.effect].append(edge)
@@ -79,7 +79,7 @@ def scene_of(result: Result) -> Scene:
     ]
     for box, cause in enumerate(graph.hidden, len(graph.labels)):
         for effect, strength, sign in cause.links():
-            label = f"{SIGNS[sign]} {strength:.2f}".strip() if labelled else ""
+            label = f"{SIGNS[sign]} {strength:.2f}".strip()
             faint = shares.measured and shares.in_group(cause, effect) < UNSTEADY
             lines.append(Line(box, effect, ARROW, sign, strength, faint, label))
     boxes = [*_columns(result), *(Box([name], "hidden") for name in graph.hidden_names)]
