@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from andrey_core.errors import KnowledgeError as KnowledgeError
     from andrey_core.errors import PluginError as PluginError
     from andrey_core.estimation import effect as effect
-    from andrey_core.files.knowledge import read_knowledge as read_knowledge
-    from andrey_core.files.results import load as load
-    from andrey_core.files.tables import read_table as read_table
+    from andrey_core.formats.knowledge import read_knowledge as read_knowledge
+    from andrey_core.formats.results import load as load
+    from andrey_core.formats.tables import read_table as read_table
     from andrey_core.hooks import observing as observing
     from andrey_core.hooks import stage as stage
     from andrey_core.knowledge import Constraints as Constraints
@@ -45,9 +45,9 @@ _EXPORTS = {
         "PluginError",
     ],
     "estimation": ["effect"],
-    "files.knowledge": ["read_knowledge"],
-    "files.results": ["load"],
-    "files.tables": ["read_table"],
+    "formats.knowledge": ["read_knowledge"],
+    "formats.results": ["load"],
+    "formats.tables": ["read_table"],
     "hooks": ["observing", "stage"],
     "knowledge": ["Constraints", "Knowledge"],
     "pipeline": ["run"],

@@ -82,7 +82,7 @@ def compare(found: AnyGraph, true: AnyGraph) -> Scores:
     """Scores one graph against another.
 
     Args:
-        found: A result, its graph, what ``read_graph`` reads, or a list of edges: each is (cause,
+        found: A result, its graph, a ``NamedGraph``, or a list of edges: each is (cause,
             effect), and then a lag or the type that ``oriented_edges()`` gives, if any.
         true: The same, of the truth. Its names may differ in letter case.
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import groupby, permutations
 from statistics import NormalDist
 
-from andrey_core.column import Label
 from andrey_core.display import counted, safe
 from andrey_core.edge import EDGE_TYPES, Edge
 from andrey_core.pairs import ENDS, RULED_OUT
@@ -37,14 +36,6 @@ PAIR_LEVEL, GRAPH_LEVEL, POWER = 0.01, 0.001, 0.8
 # Cohen's (1988) small correlation.
 SLIGHT = 0.1
 MOST_CHANGES_SHOWN = 5
-
-
-def is_pair(result: Result) -> bool:
-    return result.verdict is not None
-
-
-def set_aside(result: Result) -> dict[Label, str]:
-    return result.set_aside
 
 
 def links(result: Result) -> tuple[Edge, ...]:
@@ -85,7 +76,9 @@ def _answer(result: Result, verdict: Verdict) -> str:
     first, second = names = [repr(label) for label in result.structure.labels]
     cause, effect = (names[end] for end in ENDS[verdict.leaning or "forward"])
     checked = [edge for edge in links(result) if edge.orientation != "given"]
-    sure = "".join(f" (confidence {_confidence(e)})" for e in checked if e.confidence is not None)
+    sure = "".join(
+        f" (confidence {confidence_text(e)})" for e in checked if e.confidence is not None
+    )
     if verdict.verdict == "directed":
         sentence = f"{cause} causes {effect}{sure}."
     elif verdict.verdict == "undecided":
@@ -148,8 +141,12 @@ def absence(result: Result) -> str | None:
     return f"Where there is no edge, any direct link is slight: {rows} could miss {size}."
 
 
-def _confidence(edge: Edge) -> str:
-    """Rounded down, so that an undecided edge never reads 0.90, nor a judged one 1.00."""
+def confidence_text(edge: Edge) -> str:
+    """An ``edge``'s confidence rounded down: an undecided one never reads 0.90, nor a judged one 1.
+
+    >>> confidence_text(Edge(0, 1, 0.5, "undecided", confidence=0.899))
+    '0.89'
+    """
     if edge.confidence is None:
         return ""
     percent = math.floor(round(100 * edge.confidence, 9))
@@ -178,7 +175,7 @@ def edge_table(result: Result) -> list[list[str]]:
         columns["sign"] = [edge.sign for edge in edges]
     columns["strength"] = ["" if math.isnan(e.strength) else f"{e.strength:.2f}" for e in edges]
     if any(edge.confidence is not None for edge in edges):
-        columns["confidence"] = list(map(_confidence, edges))
+        columns["confidence"] = list(map(confidence_text, edges))
     columns["orientation"] = [edge.orientation for edge in edges]
     if result.stability:
         shares = {(a.cause, a.effect, a.lag): a.frequency for a in result.stability.frequencies}

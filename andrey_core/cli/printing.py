@@ -6,7 +6,7 @@ from rich.console import Console
 
 from andrey_core import wording
 from andrey_core.cli import terminal
-from andrey_core.files.results import to_json
+from andrey_core.formats.results import to_json
 from andrey_core.pipeline import Comparison
 from andrey_core.result import Result
 
@@ -55,5 +55,6 @@ def _print_comparison(comparison: Comparison, console: Console) -> None:
 
 def _print_frame(title: str, frame: pd.DataFrame, console: Console) -> None:
     console.print(f"\n{title}", style="bold")
-    rows = frame.map(lambda cell: f"{cell:.2f}" if isinstance(cell, float) else cell).to_numpy()
+    cells = frame.map(lambda cell: f"{cell:.2f}" if isinstance(cell, float) else cell)
+    rows = cells.where(frame.notna(), "").to_numpy()
     console.print(terminal.table(list(frame.columns), rows))

@@ -1,4 +1,4 @@
-"""Tables, knowledge and results, to and from disk."""
+"""Reading within limits, and writing whole or not at all, whatever a file holds."""
 
 import os
 from pathlib import Path

@@ -35,7 +35,12 @@ def reading(path: PathLike, *, protect: bool = True) -> Iterator[None]:
 
 
 def read_text(path: PathLike) -> str:
-    """The text of a knowledge file, a pipeline or a saved result."""
+    """The text of the small UTF-8 file at ``path``: knowledge, a pipeline or a saved result.
+
+    >>> _ = Path("known.txt").write_text("addtemporal")
+    >>> read_text("known.txt")
+    'addtemporal'
+    """
     if Path(path).stat().st_size > MOST_TEXT_BYTES:
         raise DataError(f"The file is larger than the limit of {MOST_TEXT_BYTES >> 20} MiB.")
     return Path(path).read_text(encoding=ENCODING)

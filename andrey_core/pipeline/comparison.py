@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
@@ -11,9 +12,9 @@ import pandas as pd
 
 from andrey_core.display import safe
 from andrey_core.edge import TWO_HEADS
-from andrey_core.files.results import to_document
+from andrey_core.formats.results import to_document
 from andrey_core.graph import Label
-from andrey_core.result import Result
+from andrey_core.result import Result, plain
 from andrey_core.wording import links
 
 Arrow = tuple[Label, Label]
@@ -36,7 +37,7 @@ class Comparison:
     """
 
     results: dict[str, Result]
-    truth: list[Arrow] | None = None
+    truth: Sequence[Any] | None = None
 
     @property
     def agreement(self) -> pd.DataFrame:
@@ -82,7 +83,7 @@ class Comparison:
             "scores": None if scores is None else scores.to_dict("records"),
             "results": {name: to_document(result) for name, result in self.results.items()},
         }
-        return json.dumps(document, indent=2) + "\n"
+        return json.dumps(plain(document), indent=2) + "\n"
 
     def __str__(self) -> str:
         tables = [

@@ -12,8 +12,8 @@ from andrey_core.config import under
 from andrey_core.errors import DataError, DataWarning, Interrupted, UsageError
 from andrey_core.estimation import with_effects
 from andrey_core.files import PathLike
-from andrey_core.files.results import load
 from andrey_core.fitting import check_taken, fit
+from andrey_core.formats.results import load
 from andrey_core.hooks import stage
 from andrey_core.knowledge import Knowledge
 from andrey_core.metrics import compare
@@ -71,7 +71,8 @@ def execute(pipeline: Pipeline, other_inputs: Iterable[PathLike] = ()) -> Result
             break
     if not study.results:
         _raise(failures, None)
-    comparison = Comparison(study.finished(), study.inputs.truth)
+    truth = study.inputs.truth
+    comparison = Comparison(study.finished(), truth and [link[:2] for link in truth.links])
     try:
         failures += outputs.write(comparison)
     except KeyboardInterrupt as interruption:
@@ -135,7 +136,7 @@ class _Study:
 
     def _finished(self, result: Result) -> Result:
         if (truth := self.inputs.truth) is not None:
-            scores = attrs.asdict(compare(result.structure.oriented_edges(), truth))
+            scores = compare(result, truth).as_dict()
             result = attrs.evolve(result, metadata=result.metadata | {"scores": scores})
         if (focus := self.pipeline.focus) is not None:
             result = result.around(selection.one(result.structure.labels, focus, "focus"))

@@ -12,8 +12,8 @@ from andrey_core.effect_request import Request
 from andrey_core.effects import Effect
 from andrey_core.errors import ConfigError, DataWarning
 from andrey_core.estimation import effect_in_result, effect_in_table, with_table
-from andrey_core.files.results import load
 from andrey_core.fitting import fit
+from andrey_core.formats.results import load
 from andrey_core.hooks import stage
 from andrey_core.pipeline import record, selection
 from andrey_core.pipeline.comparison import Comparison

@@ -16,8 +16,8 @@ from andrey_core.errors import ConfigError, ConfigTypeError, DataError, Knowledg
 from andrey_core.files import PathLike
 from andrey_core.files.documents import read_toml
 from andrey_core.files.inputs import reading
-from andrey_core.files.knowledge import knowledge_from, read_knowledge
 from andrey_core.fitting import DEFAULT_METHOD, check_roles
+from andrey_core.formats.knowledge import knowledge_from, read_knowledge
 from andrey_core.graph import Label
 from andrey_core.knowledge import Knowledge
 from andrey_core.parameters import flag, integer, text

@@ -9,11 +9,12 @@ import pandas as pd
 from andrey_core.column import Label
 from andrey_core.config import under
 from andrey_core.errors import ConfigError
-from andrey_core.files.graphs import read_graph
-from andrey_core.files.tables import read_table
+from andrey_core.formats.graphs import read_named_graph
+from andrey_core.formats.tables import read_table
 from andrey_core.hooks import stage
 from andrey_core.intake import labels_of, rectangular
 from andrey_core.knowledge import Knowledge
+from andrey_core.named_graph import NamedGraph
 from andrey_core.pipeline import selection
 from andrey_core.pipeline.plan import Pipeline
 from andrey_core.protocols import takes_of
@@ -25,12 +26,12 @@ class Prepared(NamedTuple):
 
     table: Table
     knowledge: Knowledge | None
-    truth: list[tuple[Label, Label]] | None
+    truth: NamedGraph | None
 
 
 def prepared(pipeline: Pipeline) -> Prepared:
     with under("truth"):
-        edges = None if pipeline.truth is None else read_graph(pipeline.truth)
+        truth = None if pipeline.truth is None else read_named_graph(pipeline.truth)
     data = _frame(pipeline)
     labels = labels_of(data.columns)
     roles = selection.spelt_roles(pipeline.roles, labels)
@@ -40,7 +41,8 @@ def prepared(pipeline: Pipeline) -> Prepared:
         data = data.iloc[:, kept]
         knowledge = knowledge and selection.narrow_knowledge(knowledge, labels, kept)
         roles = selection.narrow_roles(roles, {labels[index] for index in kept})
-    truth = None if edges is None else selection.narrow_graph(edges, labels, kept)
+    if truth is not None:
+        truth = truth.spelt_as(NamedGraph([], columns=labels)).among(labels[at] for at in kept)
     return Prepared(roles.table(data), knowledge, truth)
 
 

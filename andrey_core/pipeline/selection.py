@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from andrey_core.column import ColumnFinder
-from andrey_core.errors import ConfigError, DataError, DataWarning, nearest
+from andrey_core.errors import ConfigError, DataWarning
 from andrey_core.graph import Label
 from andrey_core.knowledge import Knowledge, Statements
 from andrey_core.roles import Roles
@@ -102,22 +102,3 @@ def narrow_knowledge(knowledge: Knowledge, labels: Sequence[Label], kept: list[i
         before=tuple(map(within, knowledge.before)),
         hidden=knowledge.hidden and [g for g in map(within, knowledge.hidden) if len(g) > 1],
     )
-
-
-def narrow_graph(
-    edges: Iterable[tuple[str, str]], labels: Sequence[Label], kept: list[int]
-) -> list[tuple[Label, Label]]:
-    """The edges of a true graph that join two kept columns, in the table's own spelling."""
-    index_of, inside = ColumnFinder(labels), set(kept)
-
-    def index(name: str) -> int:
-        try:
-            return index_of(name, "truth")
-        except ConfigError:
-            raise DataError(
-                f"The true graph names {name!r}, but the table has no such column."
-                f"{nearest(name, labels)}"
-            ) from None
-
-    ends = [(index(cause), index(effect)) for cause, effect in edges]
-    return [(labels[cause], labels[effect]) for cause, effect in ends if {cause, effect} <= inside]

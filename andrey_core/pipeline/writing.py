@@ -8,7 +8,7 @@ from andrey_core.config import under
 from andrey_core.errors import ConfigError, DataError, UsageError
 from andrey_core.files import PathLike
 from andrey_core.files.outputs import check_outputs, exporter_for, write_whole
-from andrey_core.files.spreadsheet import to_csv
+from andrey_core.formats.spreadsheet import to_csv
 from andrey_core.hooks import stage
 from andrey_core.pipeline.comparison import SIGNATURE, Comparison
 from andrey_core.pipeline.plan import Pipeline

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import pandas as pd
 from andrey_bench.simulation import Simulation
 
-from andrey_core.files.graphs import read_graph
+from andrey_core.formats.graphs import read_named_graph
 
 T = TypeVar("T")
 
@@ -31,8 +31,8 @@ class Settings(NamedTuple):
     def public_graphs(self) -> Iterator[tuple[str, Simulation]]:
         """Each public table with its accepted edges, by name."""
         for path in sorted(self.data.glob("graphs/*/data.csv")) if self.data else ():
-            edges = read_graph(path.with_name("edges.csv"))
-            yield path.parent.name, Simulation(pd.read_csv(path), list(edges))
+            edges = [link[:2] for link in read_named_graph(path.with_name("edges.csv")).links]
+            yield path.parent.name, Simulation(pd.read_csv(path), edges)
 
 
 class Markdown(NamedTuple):

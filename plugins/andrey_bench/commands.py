@@ -109,7 +109,7 @@ def evaluate_command(result: Path, truth: Path, style: str) -> None:
     Precision, recall and F1 are of arrows, and an undecided edge counts as it leans. Link F1
     ignores direction. Lags, hidden causes and the targets of conditions get an F1 each.
     """
-    from andrey_core.files.graphs import read_named_graph
+    from andrey_core.formats.graphs import read_named_graph
     from andrey_core.metrics import compare
 
     scores = compare(read_named_graph(result), read_named_graph(truth))

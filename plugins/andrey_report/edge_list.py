@@ -5,7 +5,7 @@ from typing import ClassVar
 import attrs
 import pandas as pd
 
-from andrey_core.files.spreadsheet import to_csv
+from andrey_core.formats.spreadsheet import to_csv
 from andrey_core.graph import LEANING_KINDS
 from andrey_core.named_graph import CAUSE_IS, COLUMN, CONDITION, HIDDEN
 from andrey_core.result import Result

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 import andrey_core
 from andrey_core.cli.main import main
-from andrey_core.files.graphs import read_named_graph
+from andrey_core.formats.graphs import read_named_graph
 from andrey_core.metrics import compare
 
 

@@ -8,7 +8,7 @@ from made_up_results import AWKWARD_NAMES, marked_result, random_result, series_
 
 from andrey_core import DataError
 from andrey_core.display import safe
-from andrey_core.files.graphs import read_named_graph
+from andrey_core.formats.graphs import read_named_graph
 from andrey_core.metrics import compare
 from andrey_core.named_graph import Link, NamedGraph
 

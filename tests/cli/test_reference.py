@@ -7,14 +7,15 @@ import re
 from pathlib import Path
 
 import attrs
-from andrey_readers import delimited
+from andrey_readers import records
 from toy_estimators import Correlated, frame
 
 import andrey_core
 from andrey_core import intake
 from andrey_core.cli import fit
 from andrey_core.cli.main import main
-from andrey_core.files import documents, inputs, results
+from andrey_core.files import documents, inputs
+from andrey_core.formats import results
 from andrey_core.pipeline import Pipeline, record
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -55,7 +56,7 @@ def test_limits():
     assert [int(most.replace(",", "")) for _, most in rows("reference.md", "Limits")] == [
         intake.MOST_ROWS,
         intake.MOST_COLUMNS,
-        delimited.MOST_LINE_LENGTH,
+        records.MOST_LINE_LENGTH,
         csv.field_size_limit(),
         inputs.MOST_TEXT_BYTES,
         documents.MOST_DEPTH,

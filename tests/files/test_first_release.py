@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from andrey_core import load, run
-from andrey_core.files.results import to_document
+from andrey_core.formats.results import to_document
 
 RELEASE = Path(__file__).with_name("release-0.1.0")
 RESULTS = sorted(path.name for path in RELEASE.glob("*.json"))

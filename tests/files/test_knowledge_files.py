@@ -1,7 +1,7 @@
 import pytest
 
 from andrey_core import DataError, Knowledge, read_knowledge, read_table
-from andrey_core.files.graphs import read_graph
+from andrey_core.formats.graphs import read_named_graph
 
 TETRAD = """/knowledge
 addtemporal
@@ -106,7 +106,7 @@ def test_what_is_not_understood_is_refused(saved, name, text, cause):
 
 def test_a_graph_keeps_its_names_as_text(saved):
     path = saved("true.csv", "The truth\n\nEffect;Cause;note\n01;NA;x\n\n2.0;01;\n")
-    assert read_graph(path) == [("NA", "01"), ("01", "2.0")]
+    assert [link[:2] for link in read_named_graph(path).links] == [("NA", "01"), ("01", "2.0")]
 
 
 @pytest.mark.parametrize(
@@ -114,4 +114,4 @@ def test_a_graph_keeps_its_names_as_text(saved):
 )
 def test_a_graph_needs_both_ends(saved, text, cause):
     with pytest.raises(DataError, match=cause):
-        read_graph(saved("true.csv", text))
+        read_named_graph(saved("true.csv", text))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from andrey_core import ConfigError, DataError, Result, load
 from andrey_core.design import Design
 from andrey_core.edge import EDGE_TYPES, ORIENTATIONS, SIGNS, TWO_HEADS, HiddenCause
-from andrey_core.files.results import to_json
+from andrey_core.formats.results import to_json
 from andrey_core.graph import GRAPH_KINDS, Edge, Graph
 from andrey_core.sections import Change, Diagnostics, Frequency, Stability
 

@@ -10,7 +10,7 @@ from toy_estimators import Correlated, frame
 
 from andrey_core import ConfigError, DataError, Interrupted, Result, load, observing, registry, run
 from andrey_core.cli.main import main
-from andrey_core.files.text import TextExporter
+from andrey_core.formats.text import TextExporter
 from andrey_core.hooks import hookimpl
 from andrey_core.parameters import integer, part
 

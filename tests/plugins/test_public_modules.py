@@ -1,17 +1,47 @@
+import ast
+import inspect
 import re
+from importlib import import_module
 from pathlib import Path
 
+import andrey_core
+
 ROOT = Path(__file__).parents[2]
+LISTING = (ROOT / "docs/plugins.md").read_text("utf-8").partition("## Public modules")[2]
+PUBLIC = {
+    f"{module}.{name}"
+    for module, names in re.findall(r"^\| `(andrey_core[\w.]*)` \| (.*) \|$", LISTING, re.M)
+    for name in re.findall(r"`(\w+)`", names)
+} | {f"andrey_core.{name}" for name in andrey_core.__all__}
 
 
-def test_plugins_import_only_the_modules_that_the_manual_calls_public():
-    listing = (ROOT / "docs/plugins.md").read_text("utf-8").partition("## Public modules")[2]
-    modules = re.findall(r"`(andrey_core[\w.]*)`", listing)
-    packages = tuple(f"{name}." for name in re.findall(r"`([\w.]+)` and its modules", listing))
-    private = {
-        (path.name, module)
-        for path in [*ROOT.glob("plugins/**/*.py"), *ROOT.glob("contrib/*/src/*.py")]
-        for module in re.findall(r"(?:from|import) (andrey_core[\w.]*)", path.read_text("utf-8"))
-        if module not in modules and not module.startswith(packages)
-    }
-    assert private == set()
+def used(path):
+    """Every name of the core that a file imports, or reads from a module that it imports."""
+    source = path.read_text("utf-8")
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("andrey_core"):
+            for each in node.names:
+                full = f"{node.module}.{each.name}"
+                read = re.findall(rf"\b{each.name}\.(\w+)", source)
+                is_module = any(name.startswith(f"{full}.") for name in PUBLIC)
+                yield from (f"{full}.{name}" for name in read) if is_module else [full]
+
+
+def test_plugins_use_only_the_names_that_the_manual_calls_public():
+    sources = [*ROOT.glob("plugins/**/*.py"), *ROOT.glob("contrib/*/src/**/*.py")]
+    assert {
+        (path.name, name) for path in sources for name in used(path) if name not in PUBLIC
+    } == set()
+
+
+def test_every_public_function_and_class_has_an_example_and_names_its_parameters():
+    lacking = []
+    for full in sorted(PUBLIC):
+        module, _, name = full.rpartition(".")
+        value = getattr(import_module(module), name)
+        if getattr(value, "__module__", "").startswith("andrey_core") and callable(value):
+            wanted = [">>> "]
+            if inspect.isfunction(value) and module == "andrey_core":
+                wanted += inspect.signature(value).parameters
+            lacking += [(full, each) for each in wanted if each not in (value.__doc__ or "")]
+    assert lacking == []

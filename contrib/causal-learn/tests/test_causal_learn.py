@@ -11,8 +11,8 @@ from causallearn.search.ConstraintBased.FCI import fci
 
 import andrey_core
 from andrey_core import Constraints, Knowledge, KnowledgeError, Table
-from andrey_core.files.tetrad_graphs import parse_tetrad_graph
 from andrey_core.fitting import check_result
+from andrey_core.formats.tetrad_graphs import parse_tetrad_graph
 from andrey_core.metrics import compare
 from andrey_core.testing import checks
 

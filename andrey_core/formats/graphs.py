@@ -8,10 +8,10 @@ from andrey_core.edge import ARROW, Marks
 from andrey_core.errors import DataError
 from andrey_core.files import PathLike
 from andrey_core.files.inputs import read_text, reading
-from andrey_core.files.results import load
-from andrey_core.files.spreadsheet import unescaped
-from andrey_core.files.tables import DEFAULT_READER
-from andrey_core.files.tetrad_graphs import MARKS, NODES, parse_tetrad_graph
+from andrey_core.formats.results import load
+from andrey_core.formats.spreadsheet import unescaped
+from andrey_core.formats.tables import DEFAULT_READER
+from andrey_core.formats.tetrad_graphs import MARKS, NODES, parse_tetrad_graph
 from andrey_core.named_graph import CAUSE_IS, COLUMN, CONDITION, HIDDEN, NamedGraph
 
 # Room for a byte-order mark and a few empty lines before Tetrad's first heading.
@@ -38,11 +38,6 @@ def read_named_graph(path: PathLike) -> NamedGraph:
         if _is_tetrads(Path(path)):
             return parse_tetrad_graph(read_text(path))
         return _edge_list(build("reader", DEFAULT_READER).read_cells(path))
-
-
-def read_graph(path: PathLike) -> list[tuple[str, str]]:
-    """The (cause, effect) names of the links in a file that ``read_named_graph`` reads."""
-    return [(str(link.cause), str(link.effect)) for link in read_named_graph(path).links]
 
 
 def _is_tetrads(path: Path) -> bool:

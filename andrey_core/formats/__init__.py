@@ -1,0 +1,1 @@
+"""Results, graphs, knowledge and tables, from and to files."""
