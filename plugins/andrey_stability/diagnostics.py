@@ -10,6 +10,7 @@ import numpy as np
 
 from andrey_core.cautions import cautions
 from andrey_core.errors import DataError
+from andrey_core.families import families, varies_within, with_levels
 from andrey_core.graph import Label
 from andrey_core.hooks import stage
 from andrey_core.numerics import Ints
@@ -20,7 +21,6 @@ from andrey_core.protocols import FamilyFit, FamilyRegressor, IndependenceTest
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_stability.families import families, varies_within, with_levels
 from andrey_stability.residuals import LEAST_ROWS, Residuals
 
 MOST_NAMED = 4
@@ -38,7 +38,7 @@ class ResidualDiagnostic:
     test: IndependenceTest = part("independence_test", builtin("hsic_gamma"), "Tests residuals.")
 
     def diagnose(self, table: Table, result: Result) -> dict[str, Any]:
-        wide, causes, units = families(table, result)
+        wide, causes, units, _ = families(table, result)
         labels, rows = wide.labels, _sample(wide, list(causes), units, self.most_rows)
         sample, units = wide.take_rows(rows), None if units is None else units[rows]
         fits = {}

@@ -9,11 +9,11 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from andrey_core.families import unit_means, varies_within
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.numerics.layout import standardize
 from andrey_core.protocols import FamilyFit, IndependenceTest
 from andrey_core.table import Table
-from andrey_stability.families import unit_means, varies_within
 
 LEAST_ROWS = 30
 # Each residual is tested against only this many others, so that tests grow linearly in columns.

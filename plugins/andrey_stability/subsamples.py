@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 import attrs
 import numpy as np
 
-from andrey_core.design import Design
 from andrey_core.errors import DataError
+from andrey_core.families import design_taken
 from andrey_core.hooks import observing
 from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Ints
@@ -35,11 +35,6 @@ class Outcome(NamedTuple):
     leanings: frozenset[Arrow] = frozenset()
     shared: frozenset[tuple[int, int]] = frozenset()
     failure: str | None = None
-
-
-def design_taken(table: Table, result: Result) -> Design:
-    """The design that the fit took; that of the table, from a method that does not say."""
-    return table.design if result.design == Design() else result.design
 
 
 @attrs.frozen(eq=False)
