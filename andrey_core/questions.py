@@ -56,9 +56,15 @@ def open_questions(graph: Graph) -> list[OpenQuestion]:
     ['--first age']
     """
     undecided = [e for e in graph.edges if not e.directed and e.marks != TWO_HEADS]
-    # A column with a settled cause is not offered as first, nor one with a settled effect as last.
-    settled = [edge for edge in graph.edges if edge.directed and not edge.own_past]
-    barred = {("first", e.effect) for e in settled} | {("last", e.cause) for e in settled}
+    # A column with a settled cause is not offered as first, nor one with a settled effect as last,
+    # unless only the data say so and its name says otherwise.
+    barred = {
+        (end, column)
+        for edge in graph.edges
+        if edge.directed and not edge.own_past
+        for end, column in (("first", edge.effect), ("last", edge.cause))
+        if edge.orientation == "given" or not _suggests(graph.labels[column], end)
+    }
     questions: list[OpenQuestion] = []
     while undecided and len(questions) < MOST_QUESTIONS:
         offers = [each for each in _offers(graph, undecided) if each[1:] not in barred]
@@ -76,6 +82,10 @@ def open_questions(graph: Graph) -> list[OpenQuestion]:
     return questions
 
 
+def _suggests(label: object, end: str) -> bool:
+    return any(word.lower() in SUGGESTIVE_WORDS[end] for word in WORD.findall(str(label)))
+
+
 def _chance(edge: Edge) -> float:
     return 0.5 if edge.confidence is None else edge.confidence
 
@@ -87,11 +97,10 @@ def _offers(graph: Graph, undecided: list[Edge]) -> Iterator[tuple[float, str, i
         outwards[edge.cause].append(_chance(edge))
         outwards[edge.effect].append(1 - _chance(edge))
     for column, chances in outwards.items():
-        words = {word.lower() for word in WORD.findall(str(graph.labels[column]))}
         leads = sum(chances) / len(chances)
         for end, chance in ("first", leads), ("last", 1 - leads):
             # One doubtful edge is enough for a no, so the chance falls faster than their mean.
-            chance = SUGGESTED if words & SUGGESTIVE_WORDS[end] else chance**2
+            chance = SUGGESTED if _suggests(graph.labels[column], end) else chance**2
             yield len(chances) * chance, end, column
 
 

@@ -289,8 +289,10 @@ def questions(result: Result, python: bool = False) -> list[str]:
     if not (asked := result.questions):
         return []
     undecided = sum(not edge.directed for edge in links(result))
-    share = f"{sum(each.settles for each in asked):,} of the {undecided:,} undecided edges"
-    lines = [f"What you know can settle {share if undecided > 1 else 'the undecided edge'}:"]
+    settled = sum(each.settles for each in asked)
+    share = f"{settled:,} of " * (settled < undecided) + "the "
+    edges = f"{undecided:,} undecided edges" if undecided > 1 else "undecided edge"
+    lines = [f"What you know can settle {share}{edges}:"]
     for question in asked:
         lines.append(
             f"  {question.text}" + f" ({counted(question.settles, 'edge')})" * (undecided > 1)

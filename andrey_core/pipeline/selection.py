@@ -39,13 +39,21 @@ def chosen(
 def indices(labels: Sequence[Label], names: Iterable[Label], key: str) -> Iterator[int]:
     """Text that is no column's name may be an index, or several names with commas between."""
     index_of = ColumnFinder(labels)
+    longest = 1 + max((str(label).count(",") for label in labels), default=0)
     for name in names:
-        if isinstance(name, int) or index_of.get(name) is not None:
+        if isinstance(name, int):
             yield index_of(name, key)
-        elif "," in name:
-            yield from indices(labels, filter(None, map(str.strip, name.split(","))), key)
-        else:
-            yield index_of(int(name) if re.fullmatch(r"\d{1,9}", name) else name, key)
+            continue
+        pieces = name.split(",")
+        while pieces:
+            # A name may hold commas itself, so the longest run of pieces that is one is taken.
+            runs = (pieces[:count] for count in range(min(longest, len(pieces)), 1, -1))
+            run = next((run for run in runs if index_of.get(",".join(run)) is not None), pieces[:1])
+            text, pieces = ",".join(run), pieces[len(run) :]
+            if index_of.get(text) is not None:
+                yield index_of(text, key)
+            elif text := text.strip():
+                yield index_of(int(text) if re.fullmatch(r"\d{1,9}", text) else text, key)
 
 
 def named(labels: Sequence[Label], names: Iterable[Label], key: str) -> list[Label]:

@@ -104,6 +104,7 @@ def test_a_syntax_error_gives_its_line(folder):
     [
         ({"columns": ["c", "A"]}, ("c", "a")),
         ({"columns": "d, 0,b"}, ("d", "a", "b")),
+        ({"drop": "b,x,y, 3,"}, ("a", "c")),
         ({"drop": ["b", 3, "x,y"]}, ("a", "c")),
     ],
 )

@@ -115,3 +115,10 @@ def test_every_kind_prints(name, shown):
     text = " ".join(str(samples.varied_results()[name]).split())
     assert shown in text
     assert "b --> b" not in text
+
+
+@pytest.mark.parametrize(("orientation", "asked"), [("supported", True), ("given", False)])
+def test_a_name_prompts_a_question_against_the_data_but_not_against_knowledge(orientation, asked):
+    edges = [Edge(1, 0, 0.3, orientation), Edge(0, 2, 0.3, "undecided", confidence=0.6)]
+    result = Result(structure=Graph(("sex", "height", "pay"), edges), ordering=[1, 0, 2])
+    assert (result.questions[0].option == "--first sex") == asked

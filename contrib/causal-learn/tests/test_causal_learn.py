@@ -92,7 +92,9 @@ def test_an_order_is_kept_also_against_the_data(method, seed):
 
 @pytest.mark.parametrize("method", ["pc", "fci", "direct_lingam"])
 def test_a_chain_of_before_is_kept_against_the_data(table, method):
-    result = andrey_core.discover(table, method=method, knowledge=Knowledge(before=[["d", "c", "a"]]))
+    result = andrey_core.discover(
+        table, method=method, knowledge=Knowledge(before=[["d", "c", "a"]])
+    )
     assert {("d", "c"), ("c", "a")} <= {edge[:2] for edge in result.structure.oriented_edges()}
 
 
