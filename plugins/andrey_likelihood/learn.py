@@ -1,120 +1,79 @@
-"""From standardized values to a graph: screen, search, settle, and confirm on more rows."""
+"""From a problem to its edges: search, challenge, weigh the directions, and describe each link."""
 
-from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
-import attrs
-
-from andrey_core.graph import Edge
+from andrey_core.edge import Edge, orientation_for
 from andrey_core.hooks import stage
-from andrey_core.knowledge import Constraints, topological_order
-from andrey_core.numerics import Bools, Floats
-from andrey_likelihood.judge import Judge
-from andrey_likelihood.neighbours import screen, symmetric, widen
-from andrey_likelihood.scores import Columns
-from andrey_likelihood.search import Arc, Search, State
-from andrey_likelihood.support import MENDABLE, SUPPORT_MARGIN, settle
-from andrey_likelihood.workers import thread_count
-
-SEARCH_ROWS = 3000
-WIDENINGS = 3
+from andrey_likelihood.direction.clues import Clues
+from andrey_likelihood.direction.confidence import learnt, log_odds, trust
+from andrey_likelihood.direction.gathering import gather
+from andrey_likelihood.direction.leaning import lean
+from andrey_likelihood.links import describe, without_leaks
+from andrey_likelihood.problem import Problem
+from andrey_likelihood.scores.family import Columns
+from andrey_likelihood.search.graph import Found, challenge, refine, sketch
+from andrey_likelihood.search.orders import Arc
+from andrey_likelihood.workers import in_threads
 
 
 class Finding(NamedTuple):
-    order: Sequence[int]
+    """``edges`` are between the problem's columns, and may start at a given one. ``unfinished``
+    are the columns around which the search ran out of effort."""
+
     edges: list[Edge]
-
-
-@attrs.frozen(eq=False)
-class Problem:
-    """The rows of ``values`` are in random order, so the first of them are a fair sample."""
-
-    values: Floats
-    categories: Bools
-    knowledge: Constraints
-    seed: int
-    workers: int | None
-
-    def judge(self, rows: int | None = None) -> Judge:
-        values = self.values[:rows]
-        threads = thread_count(self.workers, len(values))
-        return Judge(values, self.categories, self.knowledge.required, self.seed, threads)
-
-    @property
-    def joinable(self) -> Bools:
-        return self.knowledge.permitted | self.knowledge.permitted.T
+    unfinished: list[int]
+    found: Found
+    clues: Clues
 
 
 def learn(problem: Problem, tolerance: float) -> Finding:
-    knowledge, columns = problem.knowledge, range(problem.values.shape[1])
-    long = len(problem.values) > 2 * SEARCH_ROWS
-    with stage("Finding the graph", 5 + long) as advance:
-        judge = problem.judge(SEARCH_ROWS if long else None)
-        neighbours = screen(
-            judge.sample, judge.associations, problem.joinable, knowledge.required, judge.price
-        )
+    with stage("Finding the graph", 4) as advance:
+        found = sketch(problem)
         advance()
-        rough = Search(judge.rough_score, neighbours, knowledge, MENDABLE)
-        sketch = rough.climb(rough.start(topological_order(knowledge.precedes)), columns)
-        judge.expect(len(sketch.arcs()))
+        # The full model is searched only where its margins will have a say.
+        if trust(found.signs, learnt()) > 0:
+            found = refine(found)
         advance()
-        search, state = _grow(problem, judge, neighbours, sketch.order, columns)
+        found = challenge(found, problem)
         advance()
-        state, margins = settle(search, state, state.arcs())
+        finding = conclude(found, tolerance)
         advance()
-        if long:
-            judge = problem.judge()
-            judge.expect(len(margins))
-            state, margins = _confirm(problem, judge, state, margins)
-            advance()
-        edges = []
-        for effect, strengths in enumerate(judge.strengths(state.families, tolerance)):
-            for cause, strength in strengths.items():
-                margin = margins[cause, effect] - judge.hunch(cause, effect)
-                edges.append(
-                    Edge(cause, effect, strength, _orientation((cause, effect), margin, knowledge))
-                )
-        advance()
-    return Finding(state.order, edges)
+    return finding
 
 
-def _grow(
-    problem: Problem,
-    judge: Judge,
-    neighbours: Sequence[Columns],
-    order: Sequence[int],
-    unsettled: Iterable[int] | None,
-) -> tuple[Search, State]:
-    """Climbs, and widens the neighbourhoods by what the residuals show, until the graph stays.
+def conclude(found: Found, tolerance: float) -> Finding:
+    problem, parents = found.problem, without_leaks(found, tolerance)
+    clues = gather(found, parents, widely=trust(found.signs, learnt()) < 1)
+    confidences = lean(clues.arcs, log_odds(clues, learnt()), problem.knowledge)
+    parents = _turned(found, parents, confidences)
+    threads, columns = found.score.sample.threads, range(problem.size)
+    edges = []
+    for effect, causes in enumerate(
+        in_threads(threads, partial(describe, found), columns, parents)
+    ):
+        for cause, (strength, sign) in causes.items():
+            given = cause >= problem.size or problem.knowledge.fixes(cause, effect)
+            confidence = 1.0 if given else confidences[cause, effect]
+            orientation = "given" if given else orientation_for(confidence)
+            edges.append(
+                Edge(cause, effect, strength, orientation, confidence=confidence, sign=sign)
+            )
+    unfinished = [column for column in columns if found.search.spent([column])]
+    return Finding(edges, unfinished, found, clues)
 
-    With ``unsettled`` None, the order is kept.
+
+def _turned(found: Found, parents: list[Columns], arcs: dict[Arc, float]) -> list[Columns]:
+    """The parents under the arcs as they lean.
+
+    An effect that the search put before its causes linked them to each other. Once it is turned,
+    those links no longer pay, and go.
     """
-    arcs = None
-    for remaining in range(WIDENINGS, -1, -1):
-        search = Search(judge.score, neighbours, problem.knowledge, MENDABLE)
-        state = search.climb(search.start(order, judge.threads), unsettled or ())
-        if state.arcs() == arcs or not remaining:
-            break
-        order, arcs = state.order, state.arcs()
-        residuals = judge.residuals(state.families)
-        neighbours = widen(
-            judge.sample, neighbours, state.families, residuals, problem.joinable, judge.price
-        )
-        if unsettled is not None:
-            unsettled = [c for c, around in enumerate(neighbours) if around != search.neighbours[c]]
-    return search, state
-
-
-def _confirm(
-    problem: Problem, judge: Judge, state: State, margins: dict[Arc, float]
-) -> tuple[State, dict[Arc, float]]:
-    """Chooses the edges anew on more rows, and challenges those that are new or were close."""
-    neighbours = symmetric([set(family.parents) for family in state.families])
-    search, state = _grow(problem, judge, neighbours, state.order, None)
-    return settle(search, state, [arc for arc in state.arcs() if margins.get(arc, 0) < MENDABLE])
-
-
-def _orientation(arc: Arc, margin: float, knowledge: Constraints) -> str:
-    if knowledge.fixes(*arc):
-        return "given"
-    return "supported" if margin >= SUPPORT_MARGIN else "undecided"
+    own = frozenset(range(len(parents)))
+    turned = [set(each - own) for each in parents]
+    for cause, effect in arcs:
+        turned[effect].add(cause)
+    return [
+        old if new == old else (new - old) | found.score(column, new).parents
+        for column, (old, new) in enumerate(zip(parents, map(frozenset, turned), strict=True))
+    ]

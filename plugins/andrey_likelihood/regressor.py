@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import standardize
 from andrey_core.numerics.threads import one_blas_thread
@@ -15,6 +16,7 @@ from andrey_core.table import Table
 from andrey_likelihood.model.design import predict
 from andrey_likelihood.model.features import Features
 from andrey_likelihood.model.sample import LEAST_PART_ROWS, ColumnFit, Sample
+from andrey_likelihood.problem import Problem
 
 NOISE_POINTS = 25
 CURVE_POINTS = 40
@@ -43,7 +45,14 @@ class _Model:
         standard = standardize(table.values)
         self.table, self.effect = table, standard[:, 0]
         self.categories = np.array([column.kind == "category" for column in table.columns])
-        self.sample = Sample.of(standard, self.categories, seed)
+        self.sample = Sample(
+            Problem(
+                values=standard,
+                categories=self.categories,
+                knowledge=Constraints.none(1),
+                seed=seed,
+            )
+        )
         self.causes = {c: self.sample.columns[c].features for c in range(1, table.shape[1])}
         self.fit: ColumnFit = self.sample.fit(0, dict.fromkeys(self.causes, 0.0))
         self.rng = np.random.default_rng(seed)

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from andrey_likelihood.model.algebra import centred_gram
-from andrey_likelihood.model.contingency import PRIOR_ROWS, best_table
+from andrey_likelihood.model.contingency import CENTRING_COST, STRENGTHS, ContingencyTables
 from andrey_likelihood.model.design import MOST_EXTRA_OFFERS, Design, predict
 from andrey_likelihood.model.entropy import noise_nats
 from andrey_likelihood.model.marginals import find_heaps, spread_ties
@@ -13,17 +13,22 @@ from andrey_likelihood.model.ordinal import fit_levels
 from andrey_likelihood.model.sample import Sample
 from andrey_likelihood.model.selection import select
 from andrey_likelihood.model.warps import Arcsinh, Logit
-from andrey_likelihood.support import SUPPORT_MARGIN
+from andrey_likelihood.problem import Problem
+from andrey_likelihood.search.rivals import CLOSE
 from scipy import signal, stats
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
+from andrey_core import Constraints
 from andrey_core.numerics.layout import standardize
 
 ROWS = 600
 
 
 def sample_of(*columns):
-    return Sample.of(standardize(np.column_stack(columns)), np.zeros(len(columns), bool), seed=0)
+    values, size = standardize(np.column_stack(columns)), len(columns)
+    return Sample(
+        Problem(values=values, categories=np.zeros(size, bool), knowledge=Constraints.none(size))
+    )
 
 
 def design_of(*columns):
@@ -63,7 +68,7 @@ def test_linear_gaussian_pairs_score_alike_both_ways():
         forward, backward = (fit(a, {}).score + fit(b, {a: 3.0}).score for a, b in ((0, 1), (1, 0)))
         gaps.append(abs(forward - backward))
     assert np.median(gaps) < 1e-4
-    assert np.mean(np.array(gaps) >= SUPPORT_MARGIN) <= 0.03
+    assert np.mean(np.array(gaps) >= CLOSE) <= 0.03
 
 
 @pytest.mark.parametrize("law", [stats.norm, stats.uniform, stats.expon, stats.laplace, stats.t(3)])
@@ -101,18 +106,22 @@ def test_a_contingency_table_scores_as_a_polya_urn_and_finds_causes_that_act_onl
     causes = dict(enumerate(rng.integers(2, size=(3, 200))))
     effect = (causes[0] + causes[2] + (rng.random(200) < 0.1)) % 2
 
-    def urn(parents):
-        seen, nats, prior = Counter(), 0.0, PRIOR_ROWS / 2 ** (len(parents) + 1)
+    def urn(parents, prior):
+        seen, nats = Counter(), 0.0
         for level, *cell in zip(effect, *(causes[each] for each in parents), strict=True):
             nats -= np.log(
-                (seen[level, *cell] + prior) / (seen[0, *cell] + seen[1, *cell] + 2 * prior)
+                (seen[level, *cell] + prior[level]) / (seen[0, *cell] + seen[1, *cell] + sum(prior))
             )
             seen[level, *cell] += 1
         return nats
 
-    change, parents = best_table(effect, causes, dict.fromkeys(causes, 3.0))
+    def best(parents):
+        centres = [(np.ones(2), 0), (2 * np.bincount(effect) / 200, CENTRING_COST)]
+        return min(urn(parents, size * at) + cost for size in STRENGTHS for at, cost in centres)
+
+    change, parents = ContingencyTables(causes | {3: effect}, 3).best(dict.fromkeys(causes, 3.0))
     assert parents == {0, 2}
-    assert change == pytest.approx(urn([0, 2]) + 6 - urn([]), abs=1e-4)
+    assert change == pytest.approx(best([0, 2]) + 6 - best([]), abs=1e-4)
 
 
 def test_rounding_is_undone_and_only_a_heap_is_a_heap():

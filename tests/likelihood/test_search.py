@@ -4,14 +4,27 @@ from itertools import combinations, permutations
 
 import numpy as np
 import pytest
-from andrey_likelihood.scores import Family, RememberedScore
-from andrey_likelihood.search import Search
-from andrey_likelihood.support import MENDABLE, SUPPORT_MARGIN, settle
+from andrey_likelihood.scores.family import Family, Score
+from andrey_likelihood.search.orders import Search
+from andrey_likelihood.search.rivals import CLOSE, MENDABLE, settle
 
 from andrey_core import Constraints, Knowledge
+from andrey_core.graph import Edge, Graph
 from andrey_core.knowledge import topological_order
 
 SIZE = 6
+
+
+class Scripted(Score):
+    def __init__(self, function):
+        super().__init__()
+        self.function = function
+
+    def fit(self, column, allowed):
+        return self.function(column, allowed)
+
+    def residual(self, column, parents):
+        raise NotImplementedError
 
 
 def gaussian_oracle(seed):
@@ -37,7 +50,7 @@ def gaussian_oracle(seed):
 
 def solve(score, knowledge):
     everyone = [frozenset(range(SIZE)) - {column} for column in range(SIZE)]
-    search = Search(RememberedScore(score), everyone, knowledge)
+    search = Search(Scripted(score), everyone, knowledge)
     state = search.climb(search.start(topological_order(knowledge.precedes)), range(SIZE))
     return search, *settle(search, state, state.arcs())
 
@@ -51,7 +64,7 @@ def test_the_best_order_and_exactly_the_compelled_arrows_are_found(seed):
     assert state.total == pytest.approx(best, abs=1e-3)
     assert {frozenset(arc) for arc in state.arcs()} == set(map(frozenset, np.argwhere(graph)))
     compelled = set.intersection(*(set(each.arcs()) for each in every if each.total < best + 1))
-    assert {arc for arc, margin in margins.items() if margin >= SUPPORT_MARGIN} == compelled
+    assert {arc for arc, margin in margins.items() if margin >= CLOSE} == compelled
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -64,8 +77,8 @@ def test_moves_keep_the_knowledge_and_their_own_books(seed):
     for each in filter(None, [state, *moved]):
         afresh = search.start(each.order)
         assert (each.earlier, each.total) == (afresh.earlier, pytest.approx(afresh.total))
-        adjacency = np.array([[each.has(a, b) for b in range(SIZE)] for a in range(SIZE)])
-        assert constraints.breach(adjacency, each.order) is None
+        graph = Graph(range(SIZE), [Edge(*arc, 1) for arc in each.arcs()])
+        assert constraints.breach(graph, each.order) is None
 
 
 def test_endless_near_ties_cost_bounded_effort_and_support_nothing_close():
@@ -78,17 +91,17 @@ def test_endless_near_ties_cost_bounded_effort_and_support_nothing_close():
         )
 
     everyone = [frozenset(range(size)) - {column} for column in range(size)]
-    search = Search(RememberedScore(noisy), everyone, Constraints.none(size))
+    search = Search(Scripted(noisy), everyone, Constraints.none(size))
     state = search.climb(search.start(range(size)), range(size))
     _, margins = settle(search, state, state.arcs())
     assert len(asked) < 400 * size
-    assert not any(SUPPORT_MARGIN <= margin < MENDABLE for margin in margins.values())
+    assert not any(CLOSE <= margin < MENDABLE for margin in margins.values())
 
 
 def test_remembered_scores_equal_fresh_ones_with_fewer_fits():
     score, _ = gaussian_oracle(0)
     asked = []
-    remembered = RememberedScore(lambda *question: asked.append(question) or score(*question))
+    remembered = Scripted(lambda *question: asked.append(question) or score(*question))
     sets = [frozenset(each) for size in range(5, -1, -1) for each in combinations(range(5), size)]
     assert [remembered(5, each) for each in sets] == [score(5, each) for each in sets]
     assert len(asked) < len(sets)

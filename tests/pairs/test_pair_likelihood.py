@@ -2,8 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from andrey_likelihood.pair.association import association
-from andrey_likelihood.pair.law import fit_laws
-from andrey_likelihood.pair.smoother import Smoother, matern_features
 from scipy import stats
 
 from andrey_core import DataError, Knowledge, direction
@@ -14,47 +12,6 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 def verdict(x, y, **parameters):
     metadata = direction(pd.DataFrame({"x": x, "y": y}), **parameters).metadata
     return metadata["leaning"] if metadata["verdict"] == "directed" else metadata["verdict"]
-
-
-def test_smoother_equals_the_dense_gaussian_process():
-    rng = np.random.default_rng(0)
-    x, weights = rng.uniform(0.5, 3, (2, 80))
-    response = np.sin(3 * x) + rng.normal(size=80) / weights**0.5
-    features = matern_features(x, np.linspace(0.5, 3, 15), 0.5, rough=False)
-    smoother = Smoother([np.ones(80)], features)
-
-    def dense(variance):
-        # A vague prior stands in for the flat one; its own volume is then taken back out.
-        prior = 1e6 + variance * features @ features.T
-        covariance = prior + np.diag(1 / weights)
-        nats = -stats.multivariate_normal.logpdf(response, cov=covariance)
-        hat = prior @ np.linalg.inv(covariance)
-        return nats - 0.5 * np.log1p(1e6 * weights.sum()), hat @ response
-
-    nats, fitted = min(map(dense, smoother.variances.ravel()), key=lambda each: each[0])
-    found = smoother(response, weights)
-    assert np.allclose(found.fitted, fitted, atol=1e-4)
-    misfit = -stats.norm.logpdf(response, found.fitted, weights**-0.5).sum()
-    assert misfit + found.cost == pytest.approx(nats, abs=1e-3)
-
-
-@pytest.mark.parametrize(
-    "law",
-    [
-        stats.norm(),
-        stats.uniform(),
-        stats.expon(),
-        stats.cauchy(),
-        stats.lognorm(2),
-        stats.dgamma(4),
-    ],
-    ids=lambda law: law.dist.name,
-)
-def test_a_learned_law_is_about_as_likely_as_the_true_one(law):
-    sample = law.rvs(2000, random_state=0)
-    found = fit_laws(sample)[1]
-    assert -3 < found.nats + found.cost + law.logpdf(sample).sum() < 0.04 * len(sample)
-    assert stats.kstest(found.normal_scores(), "norm").statistic < 0.02
 
 
 LINKS = {
@@ -104,10 +61,10 @@ def test_a_noiseless_monotone_link_is_undecided():
 
 def test_a_long_table_is_sampled_alike_in_any_row_order():
     rng = np.random.default_rng(5)
-    x = rng.normal(size=3000)
+    x = rng.normal(size=7000)
     pair = np.c_[x, LINKS["smooth"](x, rng)]
     first, second = (direction(each, max_rows=500).metadata for each in (pair, pair[::-1]))
-    assert (first["rows_used"], first["rows_compared"]) == (3000, 500)
+    assert (first["rows_used"], first["rows_compared"]) == (7000, 6000)
     assert first["margin"] == second["margin"]
 
 

@@ -1,10 +1,10 @@
 """A few-valued effect of few-valued causes, with a free law for each combination of their levels.
 
-The score is BDeu (Heckerman, Geiger and Chickering 1995), which equivalent graphs share.
+The score is the Dirichlet marginal likelihood (Cooper and Herskovits 1992), under the best of
+several priors.
 """
 
 from collections.abc import Mapping
-from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -12,36 +12,60 @@ from scipy.special import gammaln
 
 from andrey_core.numerics import Ints
 
-MOST_LEVELS = 8
-PRIOR_ROWS = 8.0
+# The months of a year fit. With more levels, a table of two causes is mostly empty cells.
+MOST_LEVELS = 12
+# Imagined rows for each level: from laws that are nearly certain to laws that hardly differ.
+STRENGTHS = np.array([0.03, 0.1, 0.3, 1, 4, 16, 64])[:, None]
+# In nats a level, to centre the prior on the effect's own shares; chosen on the discrete networks.
+CENTRING_COST = 1.5
 # With this few candidates, they are also tried two at a time: some act only together.
 MOST_PAIRED = 8
 
 
-def best_table(
-    effect: Ints, causes: Mapping[int, Ints], prices: Mapping[int, float]
-) -> tuple[float, frozenset[int]]:
-    """The best parents, after their score less that of having none. Levels count from 0."""
-    levels = int(effect.max()) + 1
+class ContingencyTables:
+    """The tables of one ``effect``. Each column's ``codes`` count from 0."""
 
-    @cache
-    def score(parents: frozenset[int]) -> float:
-        cells, size = effect, levels
+    def __init__(self, codes: Mapping[int, Ints], effect: int) -> None:
+        self.codes, self.effect = codes, codes[effect]
+        shares = np.bincount(self.effect) / len(self.effect)
+        self.levels = len(shares)
+        self._priors = np.vstack([STRENGTHS + 0 * shares, STRENGTHS * self.levels * shares + 1e-12])
+        self._totals = self._priors.sum(axis=1, keepdims=True)
+        self._costs = np.repeat([0, CENTRING_COST * (self.levels - 1)], len(STRENGTHS))
+        self._known: dict[frozenset[int], float] = {}
+
+    def nats(self, parents: frozenset[int]) -> float:
+        if parents not in self._known:
+            self._known[parents] = round(self._nats(parents), 6)
+        return self._known[parents]
+
+    def _nats(self, parents: frozenset[int]) -> float:
+        cells, size = self.effect, self.levels
         for parent in parents:
-            cells, size = cells + size * causes[parent], size * (int(causes[parent].max()) + 1)
-            if size > len(effect):
+            codes = self.codes[parent]
+            cells, size = cells + size * codes, size * (int(codes.max()) + 1)
+            if size > 4 * len(cells):
                 return np.inf
-        counts, prior = np.bincount(cells, minlength=size), PRIOR_ROWS / size
-        totals = counts.reshape(-1, levels).sum(axis=1)
-        nats = (gammaln(totals + levels * prior) - gammaln(levels * prior)).sum()
-        nats -= (gammaln(counts + prior) - gammaln(prior)).sum()
-        return round(float(nats) + sum(prices[parent] for parent in parents), 6)
+        counts = np.bincount(cells, minlength=size).reshape(-1, self.levels)
+        totals, filled = counts.sum(axis=1), counts.nonzero()
+        totals, priors = totals[totals > 0], self._priors[:, filled[1]]
+        nats = (gammaln(totals + self._totals) - gammaln(self._totals)).sum(axis=1)
+        nats -= (gammaln(counts[filled] + priors) - gammaln(priors)).sum(axis=1)
+        return float((nats + self._costs).min())
 
-    changes = [frozenset([cause]) for cause in causes]
-    changes += map(frozenset, combinations(causes, 2)) if len(causes) <= MOST_PAIRED else ()
-    parents: frozenset[int] = frozenset()
-    while score(better := min((parents ^ change for change in changes), key=score)) < score(
-        parents
-    ):
-        parents = better
-    return score(parents) - score(frozenset()), parents
+    def best(self, prices: Mapping[int, float]) -> tuple[float, frozenset[int]]:
+        """The best parents among those with a price, after their score less that of having none."""
+
+        def score(parents: frozenset[int]) -> float:
+            return self.nats(parents) + sum(prices[parent] for parent in parents)
+
+        parents: frozenset[int] = frozenset()
+        changes = [parents, *(frozenset([cause]) for cause in prices)]
+        while True:
+            better = min((parents ^ change for change in changes), key=score)
+            if better == parents and len(others := sorted(prices.keys() - parents)) <= MOST_PAIRED:
+                pairs = (parents.union(pair) for pair in combinations(others, 2))
+                better = min([parents, *pairs], key=score)
+            if better == parents:
+                return score(parents) - self.nats(frozenset()), parents
+            parents = better

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.numerics import Floats, Ints
-from andrey_likelihood.model.features import SPREAD_WIDTH, WIDTH, Features
+from andrey_likelihood.model.features import PLAIN_WIDTH, WIDTH, Features
 from andrey_likelihood.model.priors import SHARES, prior_costs
 from andrey_likelihood.model.selection import Offer
 
@@ -65,22 +65,22 @@ class Design:
             [each.spread[0] for each in self.causes.values()] + [self.matrix[-1:]]
         )
         offers = [
-            Offer((column,), prior_costs(min(each.sizes[0], SPREAD_WIDTH), each.smooth, self.rows))
+            Offer((column,), prior_costs(min(each.sizes[0], PLAIN_WIDTH), each.smooth, self.rows))
             for column, each in self.causes.items()
         ]
         return matrix, offers
 
-    def extend(self, pull: Floats, prices: Mapping[int, float]) -> bool:
+    def extend(self, gradient: Floats, prices: Mapping[int, float]) -> bool:
         """Offers the products and details that a score test favours, and tells if there are any.
 
-        ``pull`` is the gradient of each row's log-likelihood in its mean.
+        ``gradient`` is that of each row's log-likelihood in its mean.
         """
         costs = prior_costs(WIDTH, True, self.rows) + EXTRA_COST
         known = {offer.columns for offer in self.offers if len(offer.columns) == 2}
         if not (room := min(MOST_NEW_OFFERS, MOST_EXTRA_OFFERS - len(known))):
             return False
         wanted = []
-        for pair, squares in (*self._details(pull), *self._products(pull)):
+        for pair, squares in (*self._details(gradient), *self._products(gradient)):
             gain = (0.5 * SHARES @ squares - costs).max() - 0.5 * sum(prices[each] for each in pair)
             if gain > -1 and pair not in known:
                 wanted.append((-round(gain, 6), pair))
@@ -91,20 +91,24 @@ class Design:
             self.offers += [Offer(pair, costs) for pair in pairs]
         return bool(pairs)
 
-    def _details(self, pull: Floats) -> Iterator[tuple[tuple[int, int], Floats]]:
+    def _details(self, gradient: Floats) -> Iterator[tuple[tuple[int, int], Floats]]:
         for column, features in self.causes.items():
             for block in features.detail:
-                if (squares := (block @ pull) ** 2 / (pull @ pull + 1e-300)).sum() > WIDTH:
+                if (
+                    squares := (block @ gradient) ** 2 / (gradient @ gradient + 1e-300)
+                ).sum() > WIDTH:
                     yield (column, column), squares
 
-    def _products(self, pull: Floats) -> Iterator[tuple[tuple[int, int], Floats]]:
+    def _products(self, gradient: Floats) -> Iterator[tuple[tuple[int, int], Floats]]:
         columns = list(self.causes)
         if len(columns) < 2:
             return
         factors = np.concatenate([each.mean[0, :FACTORS] for each in self.causes.values()])
-        pulled = factors * pull
+        weighted = factors * gradient
         # Each sum over its own sampling variance, which holds under any spread and any tails.
-        squares = (pulled @ factors.T) ** 2 / ((pulled * pulled) @ (factors * factors).T + 1e-12)
+        squares = (weighted @ factors.T) ** 2 / (
+            (weighted * weighted) @ (factors * factors).T + 1e-12
+        )
         by_pair = squares.reshape(len(columns), FACTORS, -1, FACTORS)[:, _LEFT, :, _RIGHT]
         for first, second in np.argwhere(by_pair.sum(axis=0) > WIDTH):
             if first < second:

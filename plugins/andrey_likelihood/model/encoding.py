@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import standardize
 from andrey_likelihood.model.contingency import MOST_LEVELS
-from andrey_likelihood.model.entropy import shape_complexity
 from andrey_likelihood.model.features import Features, category_features, number_features
 from andrey_likelihood.model.marginals import find_heaps, spread_ties
 from andrey_likelihood.model.responses import (
@@ -24,15 +24,15 @@ LEAST_CONTINUOUS_LEVELS = 7
 class Encoded(NamedTuple):
     """``summary`` is the column as one tame number a row, for screening.
 
-    ``complexity`` is that of a continuous column's shape, and otherwise NaN. ``codes`` number
-    the values of a column that has few.
+    ``codes`` number the values of a column that has few. ``chance_gain`` is the nats that an
+    unrelated column gains on a summary that was chosen to fit the other columns.
     """
 
     features: Features
     responses: list[Response]
     summary: Floats
-    complexity: float = np.nan
     codes: Ints | None = None
+    chance_gain: float = 0.0
 
 
 def encode(values: Floats, seed: int, column: int, category: bool) -> Encoded:
@@ -46,7 +46,8 @@ def encode(values: Floats, seed: int, column: int, category: bool) -> Encoded:
             category_features(codes),
             level_responses(levels, False),
             standardize(levels.astype(float)),
-            codes=few,
+            few,
+            chance_gain=max(len(distinct) - 3, 0),
         )
     ordinal = (
         level_responses(codes, True)
@@ -64,8 +65,7 @@ def encode(values: Floats, seed: int, column: int, category: bool) -> Encoded:
     inside = np.clip(own, untied.min(), untied.max())
     features = number_features(own, warps[-1](inside) if warps else own, heaps)
     responses = number_responses(own, untied, heaps, warps) + ordinal
-    complexity = np.nan if len(heaps) else shape_complexity(untied)
-    return Encoded(features, responses, features.spread[0, 0], complexity)
+    return Encoded(features, responses, features.spread[0, 0])
 
 
 def _ordered_by_likeness(codes: Ints, values: Floats, column: int) -> Ints:
@@ -74,7 +74,7 @@ def _ordered_by_likeness(codes: Ints, values: Floats, column: int) -> Ints:
     if len(counts) <= 2 or values.shape[1] == 1:
         return codes
     others = np.delete(values, column, axis=1)
-    members = (codes == np.arange(len(counts))[:, None]).astype(float)
+    members = csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))))
     sums = np.hstack([members @ others, members @ np.abs(others)])
     deviations = sums / counts[:, None] - sums.sum(axis=0) / len(codes)
     axis = np.linalg.svd(deviations * np.sqrt(counts)[:, None], full_matrices=False)[0][:, 0]

@@ -33,15 +33,27 @@ class _Spread(NamedTuple):
     linear: Linear = Linear(0.0)
 
 
-def fit_alone(target: Floats) -> Fit:
-    return Fit(noise_nats(target), 0.0, frozenset(), target - target.mean(), Linear(target.mean()))
+def fit_alone(target: Floats, freedom: float) -> Fit:
+    return Fit(
+        freedom * noise_nats(target),
+        0.0,
+        frozenset(),
+        target - target.mean(),
+        Linear(target.mean()),
+    )
 
 
 class LocationScale:
-    """Starts as least squares; ``refined`` adds products, spread and robustness where they pay."""
+    """Starts as least squares; ``refined`` adds products, spread and robustness where they pay.
 
-    def __init__(self, target: Floats, design: Design, prices: Mapping[int, float]) -> None:
-        self.target, self.design, self.prices = target, design, prices
+    Each row counts as the share ``freedom`` of one.
+    """
+
+    def __init__(
+        self, target: Floats, design: Design, prices: Mapping[int, float], freedom: float
+    ) -> None:
+        self.target, self.design, self.prices, self.freedom = target, design, prices, freedom
+        self.free_rows = round(freedom * len(target))
         design.matrix[-1] = target
         self.flat = self.spread = _Spread({}, frozenset(), np.zeros(len(target)), 0.0)
         self.mean = self._fit_mean(None, {})
@@ -52,9 +64,9 @@ class LocationScale:
         weights = None
         for _ in range(MOST_ROUNDS):
             before = best.score(self.prices)
-            pull = self.mean.residual if weights is None else self.mean.residual * weights
+            gradient = self.mean.residual if weights is None else self.mean.residual * weights
             paid = self.mean.selection.columns | self.spread.columns
-            if self.design.extend(pull, unpaid(self.prices, paid)):
+            if self.design.extend(gradient, unpaid(self.prices, paid)):
                 self.mean = self._fit_mean(weights, self.mean.selection.terms)
                 best = self._better(best)
             self.spread = self._fit_spread()
@@ -73,7 +85,7 @@ class LocationScale:
         scaled = mean.residual * np.exp(-spread.log_scale) if spread.terms else mean.residual
         spread_only = spread.columns - mean.selection.columns
         return Fit(
-            noise_nats(scaled) + spread.log_scale.sum(),
+            self.freedom * (noise_nats(scaled) + spread.log_scale.sum()),
             mean.cost + spread.cost + SPREAD_ONLY_COST * len(spread_only),
             mean.selection.columns | spread.columns,
             scaled,
@@ -85,7 +97,7 @@ class LocationScale:
         matrix, rows = self.design.matrix, len(self.target)
         gram = centred_gram(matrix, weights)
         prices = unpaid(self.prices, self.spread.columns)
-        chosen = select(gram, self.design.offers, prices, rows, start)
+        chosen = select(gram, self.design.offers, prices, self.free_rows, start)
         residual = self.target - chosen.coefficients @ matrix[chosen.features]
         intercept = float(residual.sum() if weights is None else residual @ weights) / rows
         residual -= intercept
@@ -95,7 +107,7 @@ class LocationScale:
         return _Mean(
             chosen,
             residual,
-            chosen.cost + 0.5 * rows * float(np.log1p(penalty / (squares + 1e-300))),
+            chosen.cost + 0.5 * self.free_rows * float(np.log1p(penalty / (squares + 1e-300))),
             linear,
         )
 
@@ -110,7 +122,7 @@ class LocationScale:
             column: 0.0 if column in self.mean.selection.columns else price + SPREAD_ONLY_COST
             for column, price in self.prices.items()
         }
-        chosen = select(gram, offers, prices, len(size), self.spread.terms)
+        chosen = select(gram, offers, prices, self.free_rows, self.spread.terms)
         if not chosen.terms:
             return self.flat
         features = matrix[chosen.features]

@@ -35,8 +35,8 @@ class _State(NamedTuple):
     nats: float
 
     @property
-    def pull(self) -> Floats:
-        """The gradient of each row's log-likelihood in its centre."""
+    def gradient(self) -> Floats:
+        """Of each row's log-likelihood in its centre."""
         return self.down - self.up
 
 
@@ -62,7 +62,7 @@ def fit_levels_alone(levels: Ints) -> Fit:
         state.nats,
         CUT_COST * len(state.cuts),
         frozenset(),
-        state.pull,
+        state.gradient,
         Linear(0.0),
         cuts=state.cuts,
     )
@@ -75,10 +75,10 @@ def fit_levels(levels: Ints, design: Design, prices: Mapping[int, float]) -> Fit
     terms: dict[int, Term] = {}
     for round_number in range(MOST_ROUNDS):
         weights = np.clip(
-            state.pull**2 + state.upper * state.up - state.lower * state.down, 1e-6, 1
+            state.gradient**2 + state.upper * state.up - state.lower * state.down, 1e-6, 1
         )
-        design.extend(state.pull, unpaid(prices, best.parents))
-        design.matrix[-1] = state.centre + state.pull / weights
+        design.extend(state.gradient, unpaid(prices, best.parents))
+        design.matrix[-1] = state.centre + state.gradient / weights
         chosen = select(centred_gram(design.matrix, weights), design.offers, prices, None, terms)
         if not chosen.terms or (round_number > 1 and chosen.terms.keys() == terms.keys()):
             break
@@ -91,7 +91,7 @@ def fit_levels(levels: Ints, design: Design, prices: Mapping[int, float]) -> Fit
             state.nats,
             chosen.cost + penalty + CUT_COST * len(state.cuts),
             chosen.columns,
-            state.pull,
+            state.gradient,
             centre,
             cuts=state.cuts,
         )
@@ -117,7 +117,7 @@ def _derivatives(levels: Ints, features: Floats, state: _State) -> tuple[Floats,
     hessian[count:, :count] = [-by_cut(*each) for each in mixed]
     hessian[:count, count:] = hessian[count:, :count].T
     hessian[count:, count:] = (features * (upper + lower + 2 * across)) @ features.T
-    return np.concatenate([by_cut(state.up, -state.down), features @ state.pull]), hessian
+    return np.concatenate([by_cut(state.up, -state.down), features @ state.gradient]), hessian
 
 
 def _newton(

@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.numerics import Bools, Floats, Ints
+from andrey_likelihood.model.entropy import gaussian_nats, noise_nats
 from andrey_likelihood.model.marginals import rounding_widths
-from andrey_likelihood.model.warps import Warp
+from andrey_likelihood.model.warps import Formula, NormalScores, Warp
 
 MOST_ORDINAL_LEVELS = 300
 MOST_SPLIT_LEVELS = 6
 WARP_COST = 2.0
+RANK_COST = 4.0
+ODD_LAW = 0.03
 
 
 class Scale(NamedTuple):
@@ -37,7 +40,7 @@ Response = tuple[Part, ...]
 
 
 def number_responses(
-    values: Floats, untied: Floats, heaps: Floats, warps: list[Warp]
+    values: Floats, untied: Floats, heaps: Floats, warps: list[Formula]
 ) -> list[Response]:
     """Whether a row is on each heap, and then the ``untied`` value of those that are on none."""
     parts, rest = [], np.ones(len(values), bool)
@@ -51,6 +54,14 @@ def number_responses(
         Scale(warp(untied), mass + WARP_COST / len(values) - warp.log_slope(untied), warp)
         for warp in warps
     ]
+    # On normal scores the column's own law is as free with causes as it is without them.
+    own_law = min(noise_nats(each.target[rest]) + each.jacobian[rest].sum() for each in scales)
+    gaussian = min(gaussian_nats(each.target[rest]) + each.jacobian[rest].sum() for each in scales)
+    if gaussian - own_law > ODD_LAW * rest.sum():
+        warp = NormalScores.of(untied[rest])
+        scores = warp(untied)
+        jacobian = (own_law + RANK_COST - noise_nats(scores[rest])) / rest.sum()
+        scales.append(Scale(scores, np.full(len(values), jacobian), warp))
     return [(*parts, Part(rest, scales=tuple(scales)))]
 
 

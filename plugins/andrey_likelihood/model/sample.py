@@ -1,19 +1,22 @@
 """Rows of a table, encoded once, from which any column can be fitted on any others."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from andrey_core.numerics import Bools, Floats, Ints
-from andrey_likelihood.model.contingency import best_table
+from andrey_core.numerics import Ints
+from andrey_likelihood.model.adjustment import Adjustment
+from andrey_likelihood.model.contingency import ContingencyTables
 from andrey_likelihood.model.design import Design, Fit, unpaid
-from andrey_likelihood.model.encoding import Encoded, encode
+from andrey_likelihood.model.encoding import encode
+from andrey_likelihood.model.gaps import fill_gaps
 from andrey_likelihood.model.location_scale import LocationScale, fit_alone, has_heavy_tails
 from andrey_likelihood.model.ordinal import fit_levels, fit_levels_alone
 from andrey_likelihood.model.responses import Part
-from andrey_likelihood.model.warps import Arcsinh, Warp
+from andrey_likelihood.model.warps import Arcsinh, NormalScores, Warp
+from andrey_likelihood.problem import Problem
 from andrey_likelihood.workers import in_threads
 
 LEAST_PART_ROWS = 10
@@ -36,6 +39,15 @@ class ColumnFit(NamedTuple):
     parents: frozenset[int]
     parts: tuple[PartFit, ...]
 
+    @property
+    def name(self) -> str:
+        part, _, fit, warp = self.parts[-1]
+        if part.levels is not None:
+            return "levels"
+        kind = "location-scale" if fit.log_scale.offers else "additive"
+        scale = ", on normal scores" if isinstance(warp, NormalScores) else ", on a log-like scale"
+        return "linear" if self.is_linear() else kind + scale * bool(warp)
+
     def is_linear(self) -> bool:
         """Whether the column is one slope for each parent, plus noise of a constant spread."""
         (_, _, fit, warp), *others = self.parts
@@ -44,35 +56,48 @@ class ColumnFit(NamedTuple):
 
 
 class Sample:
-    def __init__(self, columns: Sequence[Encoded]) -> None:
-        self.columns = columns
-        self.rows = columns[0].features.mean.shape[-1]
+    """The columns of a problem, the given ones last, with their empty cells filled."""
 
-    @classmethod
-    def of(cls, values: Floats, categories: Bools, seed: int, threads: int = 1) -> "Sample":
-        columns = range(len(categories))
-        return cls(in_threads(threads, partial(encode, values, seed), columns, categories))
+    def __init__(self, problem: Problem, threads: int = 1) -> None:
+        self.rows, self.size, self.threads = len(problem.values), problem.size, threads
+        self.seen, self._counted = ~np.isnan(problem.values.T), problem.counted
+        values = fill_gaps(problem.values, problem.categories, problem.seed)
+        encoder = partial(encode, values, problem.seed)
+        self.columns = in_threads(threads, encoder, range(values.shape[1]), problem.categories)
+        self.freedom = 1.0
+        if problem.controls is not None or problem.groups is not None:
+            adjustment = Adjustment(self.rows, problem.controls, problem.groups)
+            for index, column in enumerate(self.columns):
+                self.columns[index] = adjustment.column(column)
+            self.freedom = adjustment.freedom
+        self._all_rows = np.arange(self.rows)
 
-    def fit(
-        self,
-        effect: int,
-        prices: Mapping[int, float],
-        rows: Ints | None = None,
-        rough: bool = False,
-    ) -> ColumnFit:
-        """The best description of ``effect`` by any of the columns that have a price.
+    def rows_of(self, effect: int) -> Ints:
+        """The rows on which a column is to be explained."""
+        return self._all_rows if self._counted is None else np.flatnonzero(self._counted[effect])
 
-        ``rough`` stops at least squares, where the column allows it.
-        """
+    def count_of(self, effect: int) -> int:
+        return self.rows if self._counted is None else int(self._counted[effect].sum())
+
+    def codes(self, rows: Ints, among: Iterable[int] | None = None) -> dict[int, Ints]:
+        """The codes of those columns that have few values."""
+        return {
+            column: own if len(rows) == self.rows else own[rows]
+            for column in (range(len(self.columns)) if among is None else among)
+            if (own := self.columns[column].codes) is not None
+        }
+
+    def fit(self, effect: int, prices: Mapping[int, float], rows: Ints | None = None) -> ColumnFit:
+        """The best description of ``effect`` by any of the columns that have a price."""
         fits: list[ColumnFit] = []
-        count = self.rows if rows is None else len(rows)
+        rows = self.rows_of(effect) if rows is None else rows
         for response in self.columns[effect].responses:
-            if fits and fits[0].parts[-1].part.scales and (rough or fits[0].nats > COARSE * count):
+            if fits and fits[0].parts[-1].part.scales and fits[0].nats > COARSE * len(rows):
                 break
             parts: list[PartFit] = []
             parents: frozenset[int] = frozenset()
             for part in response:
-                parts.append(self._fit_part(part, unpaid(prices, parents), rows, rough))
+                parts.append(self._fit_part(part, unpaid(prices, parents), rows))
                 parents |= parts[-1].fit.parents
             nats = sum(part.fit.nats for part in parts)
             cost = sum(part.fit.cost for part in parts) + sum(prices[each] for each in parents)
@@ -80,17 +105,14 @@ class Sample:
         return self._or_table(min(fits, key=lambda fit: round(fit.score, 6)), effect, prices, rows)
 
     def _or_table(
-        self, fit: ColumnFit, effect: int, prices: Mapping[int, float], rows: Ints | None
+        self, fit: ColumnFit, effect: int, prices: Mapping[int, float], rows: Ints
     ) -> ColumnFit:
         """A contingency table's score and parents take the fit's place if they are better."""
-        codes = {
-            column: own if rows is None else own[rows]
-            for column in (effect, *prices)
-            if (own := self.columns[column].codes) is not None
-        }
+        codes = self.codes(rows, [effect, *prices])
         if effect not in codes or len(codes) < 2:
             return fit
-        change, parents = best_table(codes.pop(effect), codes, prices)
+        offered = {cause: price for cause, price in prices.items() if cause in codes}
+        change, parents = ContingencyTables(codes, effect).best(offered)
         score = self.fit(effect, {}, rows).score + change
         return fit._replace(score=score, parents=parents) if score < fit.score - 1e-6 else fit
 
@@ -100,31 +122,33 @@ class Sample:
             features = {cause: each.take(rows) for cause, each in features.items()}
         return Design(features, len(rows))
 
-    def _fit_part(
-        self, part: Part, prices: Mapping[int, float], rows: Ints | None, rough: bool
-    ) -> PartFit:
-        rows = np.flatnonzero(part.applies) if rows is None else rows[part.applies[rows]]
+    def _fit_part(self, part: Part, prices: Mapping[int, float], rows: Ints) -> PartFit:
+        rows = rows[part.applies[rows]]
         alone = not prices or len(rows) < LEAST_PART_ROWS
         if part.levels is not None:
             present, levels = np.unique(part.levels[rows], return_inverse=True)
             if alone or len(present) < 2:
                 return PartFit(part, rows, fit_levels_alone(levels))
             return PartFit(part, rows, fit_levels(levels, self._design(prices, rows), prices))
-        jacobians = [scale.jacobian[rows].sum() for scale in part.scales]
+        jacobians = [self.freedom * scale.jacobian[rows].sum() for scale in part.scales]
         targets = [scale.target[rows] for scale in part.scales]
         if alone:
-            fits = [fit_alone(target) for target in targets]
+            fits = [fit_alone(target, self.freedom) for target in targets]
         else:
-            models = [LocationScale(each, self._design(prices, rows), prices) for each in targets]
+            models = [
+                LocationScale(each, self._design(prices, rows), prices, self.freedom)
+                for each in targets
+            ]
             plain = np.add([model.plain.score(prices) for model in models], jacobians)
             hopeful = plain < plain.min() + HOPELESS_SCALE * len(rows)
             # Under heavy tails, least squares says little of what a robust fit will do.
             hopeful |= [
-                isinstance(part.scales[-1].warp, Arcsinh) and has_heavy_tails(model.plain.residual)
+                any(isinstance(each.warp, Arcsinh) for each in part.scales)
+                and has_heavy_tails(model.plain.residual)
                 for model in models
             ]
             fits = [
-                model.refined() if refine and not rough else model.plain
+                model.refined() if refine else model.plain
                 for model, refine in zip(models, hopeful, strict=True)
             ]
         best = int(np.add([fit.score(prices) for fit in fits], jacobians).argmin())

@@ -2,7 +2,7 @@
 
 import attrs
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, ndtri
 
 from andrey_core.numerics import Floats
 
@@ -57,18 +57,37 @@ class Arcsinh:
         return self.centre + self.width * np.sinh(warped)
 
 
-Warp = Logit | Arcsinh
+@attrs.frozen(eq=False)
+class NormalScores:
+    """Takes each of the ``ordered`` values to the Gaussian quantile of its rank."""
+
+    ordered: Floats
+    scores: Floats
+
+    @classmethod
+    def of(cls, untied: Floats) -> "NormalScores":
+        return cls(np.sort(untied), ndtri((np.arange(len(untied)) + 0.5) / len(untied)))
+
+    def __call__(self, values: Floats) -> Floats:
+        return np.interp(values, self.ordered, self.scores)
+
+    def inverse(self, warped: Floats) -> Floats:
+        return np.interp(warped, self.scores, self.ordered)
 
 
-def find_warps(values: Floats) -> list[Warp]:
+Formula = Logit | Arcsinh
+Warp = Formula | NormalScores
+
+
+def find_warps(values: Floats) -> list[Formula]:
     """Those of logarithm, logit and arcsinh that make untied values more Gaussian, best last."""
     ordered = np.sort(values)
     if len(ordered) > 1000:
         ordered = ordered[np.linspace(0, len(ordered) - 1, 1000).astype(int)]
-    warps: list[Warp] = []
+    warps: list[Formula] = []
     least = np.log(ordered.std())
     gains = (LEAST_GAIN, LEAST_GAIN, LEAST_ARCSINH_GAIN)
-    candidates: list[Warp] = [*_bounded(ordered), _arcsinh(ordered)]
+    candidates: list[Formula] = [*_bounded(ordered), _arcsinh(ordered)]
     for warp, gain in zip(candidates, gains, strict=True):
         if (nats := np.log(warp(ordered).std()) - warp.log_slope(ordered).mean()) < least - gain:
             warps.append(warp)

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import chain
 
-from andrey_likelihood.search import LEAST_GAIN, Arc, Search, State, touched
+from andrey_likelihood.search.orders import LEAST_GAIN, Arc, Search, State, touched
 
-# In nats. An edge is supported if every rival that reverses it is this much worse.
-SUPPORT_MARGIN = 4.0
+# In nats. A rival this near is close: the odds against it are under about 50 to 1.
+CLOSE = 4.0
 # A reversal that costs more than this is not worth mending.
 MENDABLE = 40.0
 # From a rival this close, a few free reversals may lead on to a closer one.
@@ -71,7 +71,7 @@ def _opposed(state: State, rival: State) -> list[Arc]:
     return [
         (cause, effect)
         for effect in touched(state, rival)
-        for cause in sorted(state.families[effect].parents)
+        for cause in state.causes(effect)
         if effect in rival.earlier[cause]
     ]
 
@@ -101,7 +101,7 @@ def _walk(search: Search, state: State, first: State) -> Iterator[State]:
             if state.has(effect, cause) or search.spent((cause, effect)):
                 continue
             rival = search.reversed(current, cause, effect)
-            if not rival or rival.total >= max(state.total + SUPPORT_MARGIN, lowest + NEARLY_FREE):
+            if not rival or rival.total >= max(state.total + CLOSE, lowest + NEARLY_FREE):
                 continue
             if (key := frozenset(_opposed(state, rival))) not in seen:
                 seen.add(key)
@@ -112,7 +112,5 @@ def _walk(search: Search, state: State, first: State) -> Iterator[State]:
 
 def _arcs_at(search: Search, state: State, columns: set[int]) -> list[Arc]:
     near = columns.union(*(search.neighbours[column] for column in columns))
-    arcs = (
-        (cause, each) for each in sorted(near) for cause in sorted(state.families[each].parents)
-    )
+    arcs = ((cause, each) for each in sorted(near) for cause in state.causes(each))
     return [arc for arc in arcs if columns.intersection(arc)]

@@ -9,9 +9,9 @@ import numpy as np
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_likelihood.model.algebra import centred_gram
 from andrey_likelihood.model.design import Design
-from andrey_likelihood.model.sample import Sample
+from andrey_likelihood.model.encoding import encode
+from andrey_likelihood.model.screening import SHORTLIST, smooth_gains, strongest
 from andrey_likelihood.model.selection import select
-from andrey_likelihood.neighbours import SHORTLIST, associations, strongest
 
 SWEEPS = 4
 DONORS = 5
@@ -27,14 +27,15 @@ def fill_gaps(values: Floats, categories: Bools, seed: int) -> Floats:
     for column in incomplete:
         gaps = empty[:, column]
         filled[gaps, column] = rng.choice(values[~gaps, column], gaps.sum())
-    sample = Sample.of(filled, categories, seed)
-    features = [column.features for column in sample.columns]
-    summaries, related = [column.summary.copy() for column in sample.columns], associations(sample)
-    del sample
+    columns = [encode(filled, seed, *each) for each in enumerate(categories)]
+    features = [column.features for column in columns]
+    summaries = np.array([column.summary for column in columns])
+    del columns
+    related = smooth_gains(features, summaries)
     np.fill_diagonal(related, -np.inf)
     price = 0.5 * np.log(len(features))
     for column in np.tile(incomplete, SWEEPS):
-        if not (shortlist := strongest(related[column], 0, SHORTLIST)):
+        if not (shortlist := strongest(related[:, column], 0, SHORTLIST)):
             continue
         known, gaps = np.flatnonzero(~empty[:, column]), np.flatnonzero(empty[:, column])
         design = Design({each: features[each] for each in shortlist}, len(values))

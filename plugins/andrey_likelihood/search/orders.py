@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.knowledge import Constraints
-from andrey_likelihood.scores import Columns, Family, RememberedScore
+from andrey_likelihood.scores.family import Columns, Family, Score
 from andrey_likelihood.workers import in_threads
 
 Arc = tuple[int, int]
+# In nats: above rounding error, and far below any evidence.
 LEAST_GAIN = 1e-3
+# In smallest fits. No simulated table of up to four edges a column uses this up.
 ALLOWANCE, ALLOWANCE_A_NEIGHBOUR = 100, 2
 
 
@@ -24,17 +26,21 @@ class State(NamedTuple):
 
     def arcs(self) -> list[Arc]:
         return [
-            (cause, effect)
-            for effect, family in enumerate(self.families)
-            for cause in sorted(family.parents)
+            (cause, effect) for effect in range(len(self.order)) for cause in self.causes(effect)
         ]
+
+    def causes(self, effect: int) -> list[int]:
+        """The parents that have a place in the order, as given columns do not."""
+        return sorted(self.families[effect].parents & self.earlier[effect])
 
     def has(self, cause: int, effect: int) -> bool:
         return cause in self.families[effect].parents
 
 
 class Search:
-    """``neighbours`` is symmetric, and holds every pair that may be joined.
+    """``neighbours`` holds, for each column, those that it may be joined to.
+
+    It is symmetric but for given columns, which are numbered after the rest and come before all.
 
     A column on the move goes no further once it has lost ``patience``. Where everything is tied
     to everything, near ties never end, so each column also has an allowance of effort.
@@ -42,15 +48,18 @@ class Search:
 
     def __init__(
         self,
-        score: RememberedScore,
+        score: Score,
         neighbours: Sequence[Columns],
         knowledge: Constraints,
         patience: float = np.inf,
     ) -> None:
-        self.score, self.neighbours, self.patience = score, neighbours, patience
+        self.score, self.patience = score, patience
+        ordered = frozenset(range(len(neighbours)))
+        self.neighbours = [around & ordered for around in neighbours]
+        self.given = [around - ordered for around in neighbours]
         self.permitted = [
             frozenset(each for each in around if knowledge.permitted[each, column])
-            for column, around in enumerate(neighbours)
+            for column, around in enumerate(self.neighbours)
         ]
         self.must_follow = [frozenset(np.flatnonzero(row).tolist()) for row in knowledge.precedes.T]
         self.must_lead = [frozenset(np.flatnonzero(row).tolist()) for row in knowledge.precedes]
@@ -65,7 +74,7 @@ class Search:
         )
 
     def family(self, column: int, earlier: Columns) -> Family:
-        return self.score(column, earlier & self.permitted[column])
+        return self.score(column, earlier & self.permitted[column] | self.given[column])
 
     def start(self, order: Sequence[int], threads: int = 1) -> State:
         place = {column: index for index, column in enumerate(order)}
@@ -142,7 +151,7 @@ class Search:
             column = next(iter(waiting))
             del waiting[column]
             before, state = state, self.replaced(state, column, keep)
-            for cause in sorted(state.families[column].parents):
+            for cause in state.causes(column):
                 if not state.has(cause, column) or self.spent((cause, column)):
                     continue
                 turned = self.reversed(state, cause, column)
@@ -163,4 +172,4 @@ def touched(before: State, after: State) -> list[int]:
     for column, (old, new) in enumerate(zip(before.families, after.families, strict=True)):
         if old is not new and old.parents != new.parents:
             columns |= {column} | old.parents | new.parents
-    return sorted(columns)
+    return sorted(column for column in columns if column < len(after.order))

@@ -1,0 +1,167 @@
+"""Fits the weights behind the default's confidence, and validates them by table.
+
+Which search a table gets depends on the weights in use, so run this twice after a large change.
+"""
+
+import json
+import warnings
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+import numpy as np
+from andrey_likelihood.direction import confidence
+from andrey_likelihood.direction.clues import STANDING, Clues
+from andrey_likelihood.direction.confidence import Weights
+from andrey_likelihood.direction.gathering import gather
+from andrey_likelihood.direction.leaning import lean
+from andrey_likelihood.discovery import Settings, discover
+from andrey_likelihood.links import without_leaks
+from andrey_likelihood.recording import HABITS
+from andrey_likelihood.search.signs import SIGNS
+from direction_examples import Example, simulated, tiered
+from harness import Markdown
+from scipy.special import expit
+
+from andrey_core import Constraints, Table
+from andrey_core.design import Design
+from andrey_core.edge import SUPPORTED
+
+FOLDS = 10
+# A standard Gaussian prior on each weight.
+RIDGE = 1.0
+NAMES = {
+    "signs": SIGNS,
+    "margins": confidence.MARGIN_CLUES,
+    "habits": (*HABITS, "closeness"),
+    "surroundings": ("habits", "ties to roots", *STANDING),
+}
+
+
+class Case(NamedTuple):
+    """``truth[cause, effect]`` is 1 for a right arrow, -1 for a wrong one, and 0 if unknown."""
+
+    source: str
+    real: bool
+    clues: Clues
+    truth: np.ndarray
+
+    @property
+    def verdicts(self) -> np.ndarray:
+        return self.truth[tuple(self.clues.arcs.T)]
+
+
+def case_of(example: Example) -> Case | None:
+    table, settings = Table.from_data(example.table), Settings()
+    table = Table(table.values, table.columns, Design(time=False, unit=False))
+    _, finding, columns = discover(table, Constraints.none(table.shape[1]), 0, settings)
+    if finding is None or not len((clues := finding.clues).arcs):
+        return None
+    if example.real and clues.surroundings is None:
+        clues = gather(finding.found, without_leaks(finding.found, settings.tolerance), widely=True)
+    labels = [table.labels[each] for each in columns]
+    truth = np.array([[(a, b) in example.arrows for b in labels] for a in labels], int)
+    return Case(example.source, example.real, clues, truth - truth.T)
+
+
+def logistic(clues: list, verdicts: list, says: list) -> np.ndarray:
+    """Weights for rows of ``clues``, whose ``verdicts`` are 1 or -1, or 0 for a row to leave out.
+
+    Each list has an entry for a table. A table's links are alike, so they count as their root.
+    """
+    rows = np.vstack([each * sign[:, None] for each, sign in zip(clues, verdicts, strict=True)])
+    counts = np.concatenate([
+        say * abs(sign) / max(abs(sign).sum() / 10, 1) ** 0.5
+        for say, sign in zip(says, verdicts, strict=True)
+    ])  # fmt: skip
+    weights = np.zeros(rows.shape[1])
+    for _ in range(25):
+        wrong = expit(-rows @ weights)
+        curvature = (rows.T * counts * wrong * (1 - wrong)) @ rows + RIDGE * np.eye(len(weights))
+        weights += np.linalg.solve(curvature, rows.T @ (counts * wrong) - RIDGE * weights)
+    return weights
+
+
+def fit(cases: list[Case]) -> Weights:
+    graphs = [case for case in cases if len(case.truth) > 2]
+    signs = logistic(
+        [case.clues.signs[None] for case in graphs],
+        [np.array([-1 if case.real else 1]) for case in graphs],
+        [2] * len(graphs),
+    )
+    trusts = [confidence.trust(case.clues.signs, Weights(*[signs] * 4)) for case in cases]
+    margins = logistic(
+        [confidence.margin_clues(case.clues.margins) for case in cases],
+        [case.verdicts for case in cases],
+        trusts,
+    )
+    real = [case for case in cases if case.real]
+    verdicts, evenly = [case.verdicts for case in real], [1] * len(real)
+    own = [confidence.habit_clues(case.clues.surroundings)[case.clues.arcs] for case in real]
+    habits = logistic([each[:, 1] - each[:, 0] for each in own], verdicts, evenly)
+    around = [
+        confidence.surrounding_clues(c.clues.surroundings, c.clues.arcs, habits) for c in real
+    ]
+    return Weights(signs, margins, habits, logistic(around, verdicts, evenly))
+
+
+def judged(case: Case, weights: Weights) -> list[tuple[float, bool]]:
+    """The confidence of each link whose direction is known, and whether it leans rightly."""
+    odds = confidence.log_odds(case.clues, weights)
+    arcs = lean(case.clues.arcs, odds, Constraints.none(len(case.truth)))
+    return [(sure, case.truth[arc] > 0) for arc, sure in arcs.items() if case.truth[arc]]
+
+
+def validated(cases: list[Case]) -> list[Markdown]:
+    """Each table is judged by weights that were fitted without it."""
+    links: dict[str, list] = {}
+    for fold in range(FOLDS):
+        weights = fit([case for at, case in enumerate(cases) if at % FOLDS != fold])
+        for case in cases[fold::FOLDS]:
+            for key in (case.source, *["all real tables"] * case.real):
+                links.setdefault(key, []).extend(judged(case, weights))
+    rows = []
+    for source, found in sorted(links.items()):
+        sure, right = np.array(found).T
+        firm = right[sure >= SUPPORTED]
+        shares = f"{right.mean():.0%}", len(firm), f"{firm.mean():.0%}"
+        rows.append((source, len(right), *shares, f"{((sure - right) ** 2).mean():.3f}"))
+    header = ["Tables", "Links", "Lean rightly", "Supported", "Of those, right", "Brier score"]
+    sure, right = np.array(links["all real tables"]).T
+    bands = [
+        (f"{low / 10:.1f} to {low / 10 + 0.1:.1f}", int(band.sum()), f"{right[band].mean():.0%}")
+        for low in range(5, 10)
+        if (band := np.minimum(sure * 10 // 1, 9) == low).any()
+    ]
+    return [
+        Markdown("Directions, validated by table", header, rows),
+        Markdown("Calibration on real tables", ["Confidence", "Links", "Right"], bands),
+    ]
+
+
+def write(weights: Weights) -> None:
+    named = {
+        key: dict(zip(NAMES[key], values.round(3).tolist(), strict=True))
+        for key, values in weights._asdict().items()
+    }
+    path = files("andrey_likelihood.direction") / "weights.json"
+    Path(str(path)).write_text(json.dumps(named, indent=2) + "\n")
+
+
+@click.command()
+@click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--simulations", default=300, help="Simulated graphs, with three pairs to each.")
+@click.option("--save", is_flag=True, help="Replace the installed weights.")
+def main(folders: tuple[Path, ...], simulations: int, save: bool) -> None:
+    """Fit and validate on FOLDERS, each with a tiers.toml; see README.md."""
+    warnings.simplefilter("ignore")
+    examples = [each for folder in folders for each in tiered(folder / "tiers.toml")]
+    cases = list(filter(None, map(case_of, [*examples, *simulated(simulations, seed=7)])))
+    click.echo("\n\n".join(map(str, validated(cases))))
+    if save:
+        write(fit(cases))
+
+
+if __name__ == "__main__":
+    main()

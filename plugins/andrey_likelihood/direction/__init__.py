@@ -1,0 +1,1 @@
+"""How sure we are of the way each link points."""

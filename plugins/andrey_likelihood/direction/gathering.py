@@ -1,0 +1,113 @@
+"""Gathers what bears on the direction of each link."""
+
+import numpy as np
+
+from andrey_core.numerics import Floats
+from andrey_likelihood.direction.clues import Clues, Margins, Surroundings
+from andrey_likelihood.direction.colliders import compelled
+from andrey_likelihood.model.sample import Sample
+from andrey_likelihood.problem import Problem
+from andrey_likelihood.recording import Recording, selective_share
+from andrey_likelihood.scores.additive import AdditiveScore
+from andrey_likelihood.scores.family import Columns, Score
+from andrey_likelihood.scores.full import FullScore
+from andrey_likelihood.search.graph import Found
+
+# The shape of a link is read on this many rows. More gave no better directions on real tables.
+SHAPE_ROWS = 1000
+# In nats: the least gain that makes two columns relatives.
+RELATED = 2.0
+
+
+def gather(found: Found, parents: list[Columns], widely: bool) -> Clues:
+    """The clues to the arcs from ``parents``; their surroundings only if ``widely``."""
+    size = found.problem.size
+    arcs = [(cause, at) for at in range(size) for cause in sorted(parents[at]) if cause < size]
+    recordings = found.problem.recordings
+    return Clues(
+        found.signs,
+        np.array(arcs, int).reshape(-1, 2),
+        _margins(found, parents, arcs, recordings),
+        _surroundings(found, parents, arcs, recordings) if widely and arcs else None,
+    )
+
+
+def _margins(
+    found: Found, parents: list[Columns], arcs: list[tuple[int, int]], recordings: list[Recording]
+) -> Margins:
+    problem, sample = found.problem, found.score.sample
+    rows = sample.freedom * sample.rows
+    blur = np.array([each.blur for each in recordings])
+    if (gappy := np.flatnonzero(~sample.seen[: problem.size].all(axis=1))).size:
+        summaries = np.array([column.summary for column in sample.columns])
+        blur[gappy] += [selective_share(~sample.seen[each], summaries) for each in gappy]
+    gain = np.array([found.score.gain(*arc, parents[arc[1]]) for arc in arcs])
+    # Were the cause an effect, the noise that it would have is hidden up to this many nats.
+    fake = 0.5 * rows * np.logaddexp(0, np.log(blur[[arc[0] for arc in arcs]]) + 2 * gain / rows)
+    fixed = compelled(parents, {arc for arc in arcs if problem.knowledge.fixes(*arc)})
+    return Margins(
+        rows,
+        np.array([min(found.margins[arc], rows) for arc in arcs]),
+        gain,
+        fake,
+        np.array([arc in fixed for arc in arcs], bool),
+        np.array([bool((parents[a] ^ parents[b]) & problem.experiments) for a, b in arcs], bool),
+    )
+
+
+def _surroundings(
+    found: Found, parents: list[Columns], arcs: list[tuple[int, int]], recordings: list[Recording]
+) -> Surroundings:
+    sample, size = found.score.sample, found.problem.size
+    additive, own = AdditiveScore(sample, found.score.prices), frozenset(range(size))
+    left = np.array([additive.residual(column, parents[column] - own) for column in range(size)])
+    left /= np.linalg.norm(left, axis=1, keepdims=True) + 1e-300
+    correlations, apart = left @ left.T, 1 - np.eye(size)
+    closeness = np.abs(correlations) * apart
+    precision = np.linalg.inv(correlations + 1e-4 * np.eye(size))
+    partial = np.abs(precision) / np.sqrt(np.outer(precision.diagonal(), precision.diagonal()))
+    linked, shape = np.zeros((2, size, size))
+    linked[tuple(zip(*arcs, strict=True))] = 1
+    linked += linked.T
+    shape[tuple(zip(*arcs, strict=True))] = _shapes(found, parents, arcs)
+    # A common cause ties its partners together, and a common effect does not.
+    pairs = closeness.sum(axis=1) ** 2 - (closeness**2).sum(axis=1)
+    standing = [
+        (shape - shape.T).sum(axis=0) / np.sqrt(linked.sum(axis=0) + 1),
+        ((closeness @ closeness) * closeness).sum(axis=1) / (pairs + 1e-9),
+        linked.sum(axis=0),
+        ((found.associated[:size] > RELATED) * apart).mean(axis=0),
+        (partial * linked).sum(axis=0),
+    ]
+    habits = np.array([each.habits for each in recordings])
+    return Surroundings(habits, closeness, np.column_stack(standing))
+
+
+def _shapes(found: Found, parents: list[Columns], arcs: list[tuple[int, int]]) -> Floats:
+    """How much better a row the full model fits each link as it is than turned round."""
+    score = found.score
+    if not isinstance(score, FullScore):
+        score = FullScore(Sample(_thinned(found)), score.prices)
+    leads = []
+    for cause, effect in arcs:
+        fixed = found.problem.knowledge.fixes(cause, effect)
+        shared = (parents[cause] | parents[effect]) - {cause}
+        leads.append(0.0 if fixed else lead(score, cause, effect, shared))
+    # The lead counts in full up to about 0.02 nats a row, and beyond that by its logarithm.
+    return np.arcsinh(50 * np.array(leads) / score.sample.rows)
+
+
+def _thinned(found: Found) -> Problem:
+    """Rows evenly spaced from the most typical to the least, which vary less than a random draw."""
+    problem = found.problem
+    if problem.groups is not None or len(problem.values) <= SHAPE_ROWS:
+        return problem.head(SHAPE_ROWS)
+    oddness = np.nansum(problem.values**2, axis=1).round(6)
+    places = ((np.arange(SHAPE_ROWS) + 0.5) * len(oddness) / SHAPE_ROWS).astype(int)
+    return problem.take(np.argsort(oddness, kind="stable")[places])
+
+
+def lead(score: Score, cause: int, effect: int, shared: Columns) -> float:
+    """The nats by which an arc beats its reverse, where both ends may have ``shared`` parents."""
+    backward = score(cause, shared | {effect}).score + score(effect, shared).score
+    return backward - score(effect, shared | {cause}).score - score(cause, shared).score

@@ -1,0 +1,44 @@
+"""What an edge costs, in nats, before its curve is paid for."""
+
+from collections.abc import Iterable
+
+import attrs
+import numpy as np
+
+from andrey_core.numerics import Bools, Floats
+from andrey_likelihood.scores.family import Columns
+
+# With the slope's own cost, this lets in about one chance edge in 1,000 pairs of 1,000 rows.
+LEAST_PRICE = 2.0
+# The largest partial correlation that is put down to leaks; chosen on the light tunnel.
+MOST_LEAK = 0.3
+
+
+@attrs.frozen(eq=False)
+class Prices:
+    """``usual`` is the price of most edges. The matrices are read ``[any column, effect]``."""
+
+    usual: float
+    matrix: Floats
+    required: Bools
+
+    @classmethod
+    def expecting(cls, edges: int, required: Bools) -> "Prices":
+        """The log of the odds against any one edge, where there are about ``edges`` in all."""
+        usual = max(LEAST_PRICE, float(np.log(required.size / (edges + 1))))
+        return cls(usual, usual * ~required, required)
+
+    def plus(self, extra: Floats) -> "Prices":
+        return attrs.evolve(self, matrix=self.matrix + extra * ~self.required)
+
+    def of(self, causes: Iterable[int], effect: int) -> dict[int, float]:
+        return {each: self.matrix.item(each, effect) for each in sorted(causes)}
+
+    def required_among(self, causes: Columns, effect: int) -> Columns:
+        return frozenset(each for each in causes if self.required[each, effect])
+
+
+def leak_prices(shared_variance: Floats, rows: int, tolerance: float) -> Floats:
+    """What a false edge could gain if the share ``tolerance`` of a common cause went unmodelled."""
+    leak = np.minimum(tolerance * shared_variance / (1 - shared_variance), MOST_LEAK)
+    return -0.5 * rows * np.log1p(-(leak**2))

@@ -1,0 +1,1 @@
+"""Finds the graph that a score likes best, and how close its rivals come."""

@@ -1,0 +1,131 @@
+"""From a problem to its best graph: a cheap search, a full one, and the challenges."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from andrey_core.knowledge import topological_order
+from andrey_core.numerics import Floats
+from andrey_likelihood.model.sample import Sample
+from andrey_likelihood.problem import Problem
+from andrey_likelihood.scores.additive import AdditiveScore
+from andrey_likelihood.scores.counts import CountScore
+from andrey_likelihood.scores.family import Columns
+from andrey_likelihood.scores.full import FullScore
+from andrey_likelihood.scores.prices import Prices
+from andrey_likelihood.search.neighbours import associations, screen, symmetric, widen
+from andrey_likelihood.search.orders import Arc, Search, State
+from andrey_likelihood.search.rivals import MENDABLE, settle
+from andrey_likelihood.search.signs import signs
+from andrey_likelihood.workers import in_threads, thread_count
+
+# A longer table is searched on this many rows, which show a partial correlation of 0.07.
+SEARCH_ROWS = 3000
+# On simulated tables a fourth round has changed nothing.
+WIDENINGS = 3
+# So few columns cost nothing to try in full, which finds links too rough for the screen to see.
+UNSCREENED = 3
+ModelScore = AdditiveScore | CountScore | FullScore
+
+
+class Found(NamedTuple):
+    """A search that has come to rest. ``margins`` holds, in nats, the lead of each arc that has
+    been challenged over its closest rival. ``signs`` tell if the table obeys the model."""
+
+    problem: Problem
+    score: ModelScore
+    associated: Floats
+    search: Search
+    state: State
+    margins: dict[Arc, float]
+    signs: Floats
+
+    @property
+    def neighbours(self) -> list[Columns]:
+        return list(map(frozenset.union, self.search.neighbours, self.search.given))
+
+
+def sketch(problem: Problem, order: Sequence[int] | None = None) -> Found:
+    """The best graph under a cheap score, on the first rows, starting from ``order``."""
+    problem = problem.head(SEARCH_ROWS) if len(problem.values) > 2 * SEARCH_ROWS else problem
+    sample = _sample(problem)
+    associated, prices = associations(sample), Prices.expecting(problem.size, problem.required)
+    neighbours = screen(sample, associated, problem.joinable, prices)
+    counted = all(
+        column.codes is not None and (category or column.codes.max() < 2)
+        for column, category in zip(sample.columns, problem.categories, strict=True)
+    )
+    score = (CountScore if counted else AdditiveScore)(sample, prices)
+    order = order or topological_order(problem.knowledge.precedes)
+    search, state = _grow(problem, score, neighbours, order, range(problem.size), 1 + counted)
+    seen = signs(score, state, problem.recordings, sample.freedom * sample.rows)
+    return Found(problem, score, associated, search, state, {}, seen)
+
+
+def refine(found: Found) -> Found:
+    """Searches on with the full model. Counts are already the full model of categories."""
+    problem, sample, state = found.problem, found.score.sample, found.state
+    if not isinstance(found.score, AdditiveScore):
+        return found
+    score = FullScore(sample, Prices.expecting(_edge_count(state), problem.required))
+    neighbours = found.neighbours
+    if len(problem.joinable) <= UNSCREENED:
+        neighbours = [frozenset(np.flatnonzero(each).tolist()) for each in problem.joinable.T]
+    search, state = _grow(problem, score, neighbours, state.order, state.order, WIDENINGS)
+    return found._replace(score=score, search=search, state=state)
+
+
+def challenge(found: Found, problem: Problem) -> Found:
+    """Sets each arc against its rivals, and chooses the edges anew if ``problem`` has more rows."""
+    state, margins = settle(found.search, found.state, found.state.arcs())
+    if len(problem.values) == len(found.problem.values):
+        return found._replace(state=state, margins=margins)
+    sample = _sample(problem)
+    score = type(found.score)(sample, Prices.expecting(_edge_count(state), problem.required))
+    neighbours = symmetric([set(family.parents) for family in state.families])
+    search, state = _grow(problem, score, neighbours, state.order, None, WIDENINGS)
+    growth = len(problem.values) / len(found.problem.values)
+    clear = {arc: growth * margin for arc, margin in margins.items() if margin >= MENDABLE}
+    state, margins = settle(search, state, [arc for arc in state.arcs() if arc not in clear])
+    margins = {arc: min(margin, clear.get(arc, margin)) for arc, margin in margins.items()}
+    return Found(problem, score, associations(sample), search, state, margins, found.signs)
+
+
+def _sample(problem: Problem) -> Sample:
+    return Sample(problem, thread_count(problem.workers, len(problem.values)))
+
+
+def _edge_count(state: State) -> int:
+    return sum(len(family.parents) for family in state.families)
+
+
+def _grow(
+    problem: Problem,
+    score: ModelScore,
+    neighbours: Sequence[Columns],
+    order: Sequence[int],
+    unsettled: Iterable[int] | None,
+    widenings: int,
+) -> tuple[Search, State]:
+    """Climbs, and widens the neighbourhoods by what the residuals show, until the graph stays.
+
+    With ``unsettled`` None, the order is kept.
+    """
+    sample, parents = score.sample, None
+    for remaining in range(widenings, -1, -1):
+        search = Search(score, neighbours, problem.knowledge, MENDABLE)
+        state = search.climb(search.start(order, sample.threads), unsettled or ())
+        before, parents = parents, [family.parents for family in state.families]
+        if parents == before or not remaining:
+            break
+        residuals = np.array(
+            in_threads(sample.threads, score.residual, range(problem.size), parents)
+        )
+        wider = widen(
+            sample, neighbours, state.families, residuals, problem.joinable, score.prices.usual
+        )
+        if unsettled is not None:
+            unsettled = [column for column in state.order if wider[column] != neighbours[column]]
+        order, neighbours = state.order, wider
+    return search, state

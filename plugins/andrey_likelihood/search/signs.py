@@ -1,0 +1,44 @@
+"""Signs of whether a table is one in which the model can tell directions.
+
+The model assumes that nothing is hidden, and reads the fine shape of the noise. Hidden causes link
+all columns a little, so edges fade out gradually and the missing ones are not quite missing. Coarse
+columns show no fine shape.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from andrey_core.numerics import Floats
+from andrey_likelihood.recording import Recording
+from andrey_likelihood.scores.family import Score
+from andrey_likelihood.search.orders import State
+
+SIGNS = ("constant", "clean gaps", "faint edges", "ties", "coarse columns")
+# On real tables, the z-scores of the missing edges have about this variance, where 1 is due.
+REAL_VARIANCE = 3.0
+# An edge that explains less than this share is faint: a third of real ones, and few simulated ones.
+FAINT = 0.03
+# A column is coarse if two of its cells agree this often, as among 50 equal levels.
+COARSE = 0.02
+
+
+def signs(score: Score, state: State, recordings: Sequence[Recording], rows: float) -> Floats:
+    """The values of ``SIGNS`` for a graph that was found on ``rows`` rows."""
+    arcs, families = state.arcs(), state.families
+    residuals = np.array([score.residual(at, each.parents) for at, each in enumerate(families)])
+    residuals /= np.linalg.norm(residuals, axis=1, keepdims=True) + 1e-300
+    missing = np.triu(np.ones((len(families),) * 2, bool), 1)
+    for arc in arcs:
+        missing[min(arc), max(arc)] = False
+    # Each one's log-odds of being exactly 0. Beyond three standard errors it was simply overlooked.
+    squares = np.minimum(rows * (residuals @ residuals.T)[missing] ** 2, 9)
+    gaps = 0.5 * (np.log(REAL_VARIANCE) - squares * (1 - 1 / REAL_VARIANCE)).sum()
+    faint = sum(2 * score.gain(*arc, families[arc[1]].parents) < FAINT * rows for arc in arcs)
+    return np.array([
+        1,
+        np.arcsinh(gaps),
+        faint / (len(arcs) + 2),
+        np.mean([each.tied for each in recordings]),
+        np.mean([each.coincident > COARSE for each in recordings]),
+    ])  # fmt: skip
