@@ -14,7 +14,8 @@ from andrey_core.files.documents import MOST_DEPTH, excess
 def overridden(document: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
     """A copy. ``estimator.pruner.alpha`` works also where the pruner is a name or a default."""
     changed = dict(document)
-    for key, value in overrides.items():
+    # A whole is replaced before its parts, or it would undo them.
+    for key, value in sorted(overrides.items(), key=lambda each: each[0].count(".")):
         if key.count(".") > MOST_DEPTH:
             raise ConfigError(f"A key is nested more than {MOST_DEPTH} deep.")
         changed = _assigned(changed, key.split("."), value, _KINDS)

@@ -184,6 +184,7 @@ def test_a_comparison_prints_both_ways():
         ("list estimaters", 2, "Did you mean 'estimator'"),
         ("describe pruner can", 2, "Did you mean 'cam'"),
         ("run plant.csv", 2, "not valid TOML"),
+        ("discover plant.csv --max-lag 2 -m loci", 2, "no parameter 'max_lag'"),
         ("discover plant.csv --first aa", 2, "Did you mean 'a'"),
         ("discover plant.csv --before a", 2, "two columns or more"),
         ("discover plant.csv --focus a,b", 2, "one column"),
