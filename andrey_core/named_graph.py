@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import attrs
@@ -120,8 +120,8 @@ class NamedGraph:
 
         Raises a ``DataError`` for a name that ``other``, if it lists its columns, does not have.
         """
-        column, condition = _speller(other.names), _speller(other.targets)
-        spelt = {name: column(name) for name in self.names}
+        spelt = _spelt(self.names, other.names, complete=other.columns is not None)
+        condition = _spelt(self.targets, other.targets, complete=False)
         if other.columns is not None:
             known = set(other.columns)
             for name in (name for name in spelt.values() if name not in known):
@@ -132,7 +132,7 @@ class NamedGraph:
         return NamedGraph(
             [Link(spelt[each.cause], spelt[each.effect], *each[2:]) for each in self.links],
             hidden=[[spelt[name] for name in group] for group in self.hidden],
-            targets={condition(c): [spelt[n] for n in hit] for c, hit in self.targets.items()},
+            targets={condition[c]: [spelt[n] for n in hit] for c, hit in self.targets.items()},
         )
 
     def among(self, columns: Iterable[Name]) -> NamedGraph:
@@ -153,9 +153,13 @@ def _marked(edge: Sequence[Any]) -> tuple[Name, Name, int, Marks | None]:
     return cause, effect, int(third), ARROW
 
 
-def _speller(names: Iterable[Any]) -> Callable[[Any], Any]:
-    """Finds a name as it is, as a file holds it, or in another case; else leaves it as it is."""
-    names = list(names)
-    exact = {safe(name): name for name in names} | {name: name for name in names}
-    alike = {folded(safe(name)): name for name in names}
-    return lambda name: exact.get(name, exact.get(safe(name), alike.get(folded(safe(name)), name)))
+def _spelt(names: Collection[Any], known: Collection[Any], complete: bool) -> dict[Any, Any]:
+    """Each name as ``known`` has it: the same, as a file holds it, or else in another case.
+
+    Unless ``known`` is ``complete``, a second spelling may be a column that it does not mention.
+    """
+    exact = {safe(name): name for name in known} | {name: name for name in known}
+    found = {name: exact[key] for name in names for key in (safe(name), name) if key in exact}
+    taken = set() if complete else set(found.values())
+    alike = {folded(safe(name)): name for name in known if name not in taken}
+    return {name: found.get(name, alike.get(folded(safe(name)), name)) for name in names}

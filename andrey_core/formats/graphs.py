@@ -1,5 +1,6 @@
 """Reads a graph to compare with."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -14,8 +15,9 @@ from andrey_core.formats.tables import DEFAULT_READER
 from andrey_core.formats.tetrad_graphs import MARKS, NODES, parse_tetrad_graph
 from andrey_core.named_graph import CAUSE_IS, COLUMN, CONDITION, HIDDEN, NamedGraph
 
-# Room for a byte-order mark and a few empty lines before Tetrad's first heading.
-FIRST_BYTES = 64
+# A log of settings may come before Tetrad's graph.
+FIRST_BYTES = 2**16
+TETRADS = re.compile(rb"^(\xef\xbb\xbf)?%s *\r?$" % NODES.encode(), re.MULTILINE)
 
 
 def read_named_graph(path: PathLike) -> NamedGraph:
@@ -45,7 +47,7 @@ def _is_tetrads(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return NODES.encode() in file.read(FIRST_BYTES)
+        return bool(TETRADS.search(file.read(FIRST_BYTES)))
 
 
 def _edge_list(lines: Iterable[list[str]]) -> NamedGraph:
@@ -71,8 +73,8 @@ def _records(lines: Iterable[list[str]]) -> Iterator[tuple[int, dict[str, str]]]
             break
     else:
         raise DataError(
-            "A graph needs a header with the columns 'cause' and 'effect', or to start with "
-            f"Tetrad's {NODES!r}."
+            "A graph needs a header with the columns 'cause' and 'effect', or the line "
+            f"{NODES!r} of Tetrad's text form."
         )
     for number, row in rows:
         yield number, {key: unescaped(cell) for key, cell in zip(header, row, strict=False) if cell}

@@ -56,6 +56,10 @@ def test_a_reversed_edge_counts_once():
     }
 
 
+def test_names_that_differ_only_in_case_stay_two_columns():
+    assert compare(["ax"], ["ax", "Ax"]).missing == 1
+
+
 def test_two_empty_graphs_agree():
     assert (compare([], []).shd, compare([], []).f1, compare([], ["ab"]).f1) == (0, 1, 0)
 
@@ -138,7 +142,9 @@ def test_a_graph_of_tetrads_is_read_with_its_marks_and_hidden_nodes(read):
 
 def test_tetrads_lagged_nodes_are_lags(read):
     edges = "1. X:1 --> Y\n2. X:2 --> Y:1\n3. X:1 --> X\n4. Y --> X\n5. X o-o Y:1"
-    graph = read(f"Graph Nodes:\nX,Y,X:1,Y:1,X:2\n\nGraph Edges:\n{edges}")
+    graph = read(
+        f"Parameters\nalpha: 0.01\n\nGraph Nodes:\nX,Y,X:1,Y:1,X:2\n\nGraph Edges:\n{edges}"
+    )
     assert graph.links == (Link("X", "Y", 1), Link("Y", "X"), Link("Y", "X", 1, "open"))
 
 
