@@ -1,6 +1,7 @@
 """The fits behind the curves. One regressor makes them, whichever method found the graph."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import attrs
 import numpy as np
@@ -9,12 +10,12 @@ from andrey_core.column import Column
 from andrey_core.config import build
 from andrey_core.edge import Edge
 from andrey_core.errors import DataError
+from andrey_core.families import families, varies_within, with_levels
 from andrey_core.numerics.sampling import sample_rows
 from andrey_core.protocols import Curve, FamilyFit
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_core.timeline import with_past
 
 MOST_ROWS = 5_000
 
@@ -46,26 +47,26 @@ def curves(
 ) -> Iterator[tuple[Edge, Curve, Column, Column]]:
     """Each of ``edges`` that can be fitted, with its curve and the columns at its ends.
 
-    A curve allows for the effect's other causes at their lags, for its own past, and for a
-    condition that changes it.
+    A curve allows for the effect's other causes at their lags, for its own past, for drifts and
+    swings, for a condition that changes it, and for each unit's own level.
     """
-    families: dict[int, dict[tuple[int, int], None]] = {edge.effect: {} for edge in edges}
-    for edge in (*edges, *result.structure.edges):
-        families.get(edge.effect, {})[edge.cause, edge.lag] = None
-    changed = {change.column for change in result.ranked_changes}
-    for effect, causes in families.items():
-        if result.structure.kind == "series":
-            causes[effect, 1] = None
-        if result.design.condition is not None and table.labels[effect] in changed:
-            causes[result.design.condition, 0] = None
-    lagged = sorted({cause for causes in families.values() for cause in causes if cause[1]})
-    place = {cause: at for at, cause in enumerate(lagged, table.shape[1])}
-    rows = sample(with_past(table, result.design, lagged))
-    fits = {
-        effect: fit_family(rows, effect, [place.get(cause, cause[0]) for cause in causes])
-        for effect, causes in families.items()
-    }
+    wide, causes_of, units, places = families(table, result)
+    varies = np.zeros(wide.shape[1], bool) if units is None else varies_within(wide.values, units)
+
+    @cache
+    def fitted(columns: tuple[int, ...], within_units: bool) -> tuple[Table, FamilyFit | None]:
+        family = wide.take_columns(columns)
+        if units is not None and within_units:
+            family = with_levels(family, units)
+        family = sample(family)
+        return family, fit_family(family, 0, range(1, family.shape[1]))
+
     for edge in edges:
-        if fit := fits[edge.effect]:
-            cause = place.get((edge.cause, edge.lag), edge.cause)
-            yield edge, fit.curves[cause], rows.columns[cause], rows.columns[edge.effect]
+        cause = places.get((edge.cause, edge.lag), edge.cause)
+        # A pair is also fitted the way that is not in its graph.
+        columns = (edge.effect, *dict.fromkeys([*causes_of.get(edge.effect, ()), cause]))
+        # A unit's own level would absorb all that a trait of the unit does.
+        family, fit = fitted(columns, varies[cause] and varies[edge.effect])
+        if fit:
+            place = columns.index(cause)
+            yield edge, fit.curves[place], family.columns[place], family.columns[0]

@@ -22,11 +22,6 @@ SEPARATORS = " _/-.,:"
 LONGEST_WORD = 1.6
 
 
-def percent(share: float) -> str:
-    """A confidence, rounded down: 0.896 is not supported, and data never make one certain."""
-    return f"{min(int(100 * share + 1e-9), 99)}%"
-
-
 def shorten(name: object, width: int) -> str:
     """Too long a name loses its middle: such names tend to differ at one end."""
     text = safe(name)

@@ -18,8 +18,9 @@ from andrey_core.result import Result
 from andrey_core.roles import Roles
 from andrey_report.charts import Chart, chart, contrast_chart, dose_chart
 from andrey_report.fits import curves
-from andrey_report.lettering import percent, shorten
+from andrey_report.lettering import shorten
 from andrey_report.pictures import render
+from andrey_report.scene import confidence
 from andrey_report.subsamples import Shares
 
 MOST_CHARTS = 150
@@ -74,7 +75,7 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         "counted": display.counted,
         "percent": "{:.0%}".format,
-        "confidence": percent,
+        "confidence": confidence,
         "shorten": shorten,
         "contrast_chart": contrast_chart,
         "dose_chart": dose_chart,

@@ -9,8 +9,8 @@ import numpy as np
 from andrey_core.edge import ARROW, LINE, TWO_HEADS, Edge, Marks
 from andrey_core.graph import LEANING_KINDS
 from andrey_core.result import Result
-from andrey_core.wording import links
-from andrey_report.lettering import percent, shorten, wrap
+from andrey_core.wording import confidence_text, links
+from andrey_report.lettering import shorten, wrap
 from andrey_report.subsamples import UNSTEADY, Shares
 
 MOST_EDGES = 2_000
@@ -86,6 +86,11 @@ def scene_of(result: Result) -> Scene:
     return Scene(boxes, lines, list(_key(result, boxes, lines)))
 
 
+def confidence(edge: Edge) -> str:
+    """The confidence of an ``edge`` that has one, in per cent, rounded as it is printed."""
+    return f"{float(confidence_text(edge)):.0%}"
+
+
 def _columns(result: Result) -> Iterator[Box]:
     linked = {end for edge in links(result) for end in (edge.cause, edge.effect)}
     linked.update(*(cause.effects for cause in result.structure.hidden))
@@ -107,7 +112,7 @@ def _columns(result: Result) -> Iterator[Box]:
 
 def _within_a_step(edge: Edge, shares: Shares, labelled: bool) -> Line:
     judged = edge.confidence is not None and edge.orientation in ("supported", "undecided")
-    words = [SIGNS[edge.sign], f"{percent(edge.confidence or 0)} sure" if judged else ""]
+    words = [SIGNS[edge.sign], f"{confidence(edge)} sure" if judged else ""]
     label = " ".join(words).strip() if labelled else ""
     faint = shares.unsteady(edge)
     return Line(edge.cause, edge.effect, edge.marks, edge.sign, edge.strength, faint, label)

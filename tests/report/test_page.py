@@ -154,10 +154,24 @@ def test_a_curve_in_a_series_is_of_the_causes_past_given_the_effects_own():
         frac=1, random_state=0
     )
     table, edges = Table.from_data(shuffled), [Edge(0, 1, 0.5, "given", lag=2)]
-    result = Result.of(table, edges, range(3), design=Design(time=2))
+    own_past = Edge(1, 1, 0.6, "given", lag=1)
+    result = Result.of(table, [*edges, own_past], range(3), design=Design(time=2))
     [(_, curve, *_)] = curves(table, result, edges)
     # Without the effect's own past, the slope is near 1.4.
     assert np.polyfit(curve.at, curve.fitted[:, 1], 1)[0] == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_curve_in_a_panel_is_within_units_unless_its_cause_is_their_trait():
+    rng = np.random.default_rng(0)
+    unit, level, trait = np.repeat([np.arange(200), *rng.normal(size=(2, 200))], 8, axis=1)
+    dose = 2 * level + rng.normal(size=1600)
+    pain = 2 * level - 0.5 * dose + 2 * trait + rng.normal(size=1600)
+    table = Table.from_data({"dose": dose, "trait": trait, "pain": pain, "unit": unit})
+    edges = [Edge(0, 2, 0.5), Edge(1, 2, 0.5)]
+    fitted = curves(table, Result.of(table, edges, range(4), design=Design(unit=3)), edges)
+    slopes = [np.polyfit(curve.at, curve.fitted[:, 1], 1)[0] for _, curve, *_ in fitted]
+    # With the units pooled, pain rises with the dose.
+    assert slopes == pytest.approx([-0.5, 2], abs=0.2)
 
 
 @pytest.mark.parametrize("values", [[0, 1], [1, 2, 3]])
