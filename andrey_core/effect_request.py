@@ -13,6 +13,7 @@ from andrey_core.column import ColumnFinder, Label
 from andrey_core.config import build, check_keys, spec_of, under
 from andrey_core.effects import Query
 from andrey_core.errors import ConfigError, ConfigTypeError
+from andrey_core.knowledge import Knowledge
 from andrey_core.protocols import EffectAnalysis
 from andrey_core.registry import builtin
 from andrey_core.table import Table
@@ -57,8 +58,8 @@ class Request:
 
     >>> request = Request.of({"cause": "rain", "outcome": "crop", "before": "soil"})
     >>> query = request.query(Table.from_data({"soil": [1], "rain": [2], "crop": [3]}))
-    >>> query.cause, query.outcome, query.before
-    (1, 2, (0,))
+    >>> query.cause, query.outcome, request.added_to(None).before
+    (1, 2, (('soil', 'rain'),))
     """
 
     cause: Label = _field(_column)
@@ -103,20 +104,24 @@ class Request:
             message = f"{table.labels[at]!r} is the time, unit or condition, and so not the {key}."
             raise ConfigError(message, (key,))
 
-        def indices(key: str, barred: Iterable[int]) -> tuple[int, ...]:
-            found = dict.fromkeys(index_of(each, key) for each in getattr(self, key))
-            for at in found.keys() & barred:
-                message = f"{table.labels[at]!r} is the cause or the outcome. Name other columns."
-                raise ConfigError(message, (key,))
-            return tuple(at for at in found if at not in design.role_columns)
-
+        self.added_to(None).resolve(table.labels)
+        chosen = [index_of(each, "adjust_for") for each in self.adjust_for or ()]
+        for at in {cause, outcome}.intersection(chosen):
+            message = f"{table.labels[at]!r} is the cause or the outcome. Name other columns."
+            raise ConfigError(message, ("adjust_for",))
+        chosen = [at for at in dict.fromkeys(chosen) if at not in design.role_columns]
         return Query(
             cause=cause,
             outcome=outcome,
             baseline=self.baseline,
             event=self.event,
             lag=self.lag,
-            before=indices("before", [cause]),
-            after=indices("after", [cause]),
-            adjust_for=None if self.adjust_for is None else indices("adjust_for", [cause, outcome]),
+            adjust_for=None if self.adjust_for is None else tuple(chosen),
         )
+
+    def added_to(self, knowledge: Knowledge | None) -> Knowledge:
+        """``knowledge``, and that ``before`` comes before the cause and ``after`` after it."""
+        known = knowledge or Knowledge()
+        chains = [(each, self.cause) for each in self.before]
+        chains += [(self.cause, each) for each in self.after]
+        return attrs.evolve(known, before=[*known.before, *chains])

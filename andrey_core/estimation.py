@@ -178,7 +178,8 @@ def _analysed(
 ) -> Effect:
     query, name = request.query(table), name_of(request.analysis)
     with stage(f"the effect of {table.labels[query.cause]}"):
-        found = request.analysis.analyse(table, query, knowledge or Knowledge(), graph, int(seed))
+        known = request.added_to(knowledge)
+        found = request.analysis.analyse(table, query, known, graph, int(seed))
     if not isinstance(found, Effect):
         raise PluginError(f"{name} did not return an Effect. This is a fault in that component.")
     config = request.spec() | {"knowledge": knowledge, **Roles.of(table).given, "seed": seed}

@@ -23,8 +23,6 @@ class Query:
         baseline: The value of the cause that the others are compared with.
         event: The value of the outcome whose chance is wanted.
         lag: In a series, the steps from the cause to the outcome.
-        before: Columns known to come before the cause.
-        after: Columns known to come after it.
         adjust_for: The columns to adjust for, if the user chose them.
 
     >>> Query(cause=0, outcome=2).adjust_for is None
@@ -36,8 +34,6 @@ class Query:
     baseline: str | float | None = None
     event: str | float | None = None
     lag: int | None = None
-    before: tuple[int, ...] = ()
-    after: tuple[int, ...] = ()
     adjust_for: tuple[int, ...] | None = None
 
 
@@ -48,7 +44,8 @@ class Study:
     ``cause`` holds numbers or, if there are ``levels``, indices into them, with the baseline at 0.
     ``outcome`` holds numbers, or 0 and 1. ``covariates`` has the columns to adjust for, which may
     be none. Rows that depend on each other share a code in ``clusters``. If ``serial``, the rows
-    are in order of time.
+    are in order of time. If there are ``units``, each has a level of its own in every column, and
+    only rows with the same code may be compared; the covariates then hold the cause's mean in each.
 
     >>> import numpy as np
     >>> from andrey_core import Table
@@ -63,6 +60,7 @@ class Study:
     clusters: Ints
     levels: tuple[str, ...] = ()
     serial: bool = False
+    units: Ints | None = None
 
     @property
     def rows(self) -> int:

@@ -39,7 +39,7 @@ def one_effect(
     saved, pipeline = _source(file, keys)
     outputs = Outputs(pipeline, [file] if file else [])
     table, knowledge, _ = prepared(pipeline)
-    request = _request(asked, pipeline.before, table.labels)
+    request = _request(asked, table.labels)
     request.query(table)
     ((name, estimator),) = pipeline.methods().items()
     if saved is None and not pipeline.outputs:
@@ -77,20 +77,12 @@ def _source(file: str | None, keys: Mapping[str, Any]) -> tuple[Result | None, P
     return saved, Pipeline.of(document, keys)
 
 
-def _request(
-    asked: Mapping[str, Any], chains: Sequence[Sequence[Label]], labels: Sequence[Label]
-) -> Request:
-    """Names may have commas between them. A chain of ``before`` tells what precedes the cause."""
+def _request(asked: Mapping[str, Any], labels: Sequence[Label]) -> Request:
+    """Columns are named as on the command line: by number too, and with commas between."""
     keys = dict(asked)
     keys |= {key: selection.one(labels, asked[key], key) for key in ("cause", "outcome")}
     chosen = list(keys.pop("adjust_for", ()))
     if chosen:
         nothing = chosen == ["none"] and "none" not in labels
         keys["adjust_for"] = [] if nothing else selection.named(labels, chosen, "adjust_for")
-    keys["before"], keys["after"] = [], []
-    for chain in (selection.named(labels, each, "before") for each in chains):
-        if keys["cause"] in chain:
-            place = chain.index(keys["cause"])
-            keys["before"] += chain[:place]
-            keys["after"] += chain[place + 1 :]
     return Request.of(keys)

@@ -13,12 +13,13 @@ from andrey_core.errors import DataError
 from andrey_core.knowledge import Knowledge
 from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.parameters import part
-from andrey_core.protocols import EffectEstimator
+from andrey_core.protocols import Cleaner, EffectEstimator
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
 from andrey_effects.adjustment import reasons
 from andrey_effects.answers import Fit, Fitter, combined
+from andrey_effects.cleaning import cleaned_for
 from andrey_effects.coding import Coding
 from andrey_effects.plan import Plan
 from andrey_effects.sample import Sample
@@ -44,6 +45,9 @@ class BackDoor:
     estimator: EffectEstimator = part(
         "effect_estimator", builtin("doubly_robust"), "Estimates the effect for one set of columns."
     )
+    cleaner: Cleaner = part(
+        "cleaner", builtin("likelihood"), "Discounts codes such as -999, and wild or copied rows."
+    )
 
     def analyse(
         self,
@@ -58,14 +62,16 @@ class BackDoor:
         ``graph`` is a found result, or a call that finds one; links are searched for only if
         ``knowledge`` does not fix what to adjust for. ``seed`` fixes every random choice.
         """
-        coding = Coding.of(table, query)
+        cleaned = cleaned_for(query, table, self.cleaner)
+        coding = Coding.of(cleaned.table, query)
         plan = Plan.of(table, query, knowledge, graph, seed)
         if len(columns := plan.choice.columns) > MOST_ADJUSTED:
             raise DataError(
                 f"An effect can be adjusted for at most {MOST_ADJUSTED} columns, and here "
                 f"{len(columns):,} may need it. Choose fewer."
             )
-        sample = Sample.of(table, coding, query, plan.found, plan.lag, columns, seed)
+        sample = Sample.of(cleaned, coding, query, plan.found, plan.lag)
+        sample.thin(len(sample.columns(columns)), seed)
         with one_blas_thread():
             fitter = Fitter(self.estimator, sample, plan.choice, seed)
             fits = fitter.fits()

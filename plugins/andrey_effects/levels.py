@@ -28,7 +28,7 @@ def level_effects(study: Study, outcome: Floats, terms: Terms, folds: Ints) -> E
     leading = terms.leading([study.cause, outcome])
     shared = [*terms.additive, *products(leading)]
     chances = _chances(arms, shared, folds)
-    means = _means(arms, outcome, shared, leading, folds)
+    means = _means(study, arms, outcome, shared, leading, folds)
     residuals = outcome - means[arms]
     matched = chances >= LEAST_RELATIVE_CHANCE * arms.mean(axis=0)
     contrasts, notes = [], []
@@ -79,7 +79,12 @@ def _chances(arms: Bools, groups: list[Floats], folds: Ints) -> Floats:
 
 
 def _means(
-    arms: Bools, outcome: Floats, shared: list[Floats], leading: list[Floats], folds: Ints
+    study: Study,
+    arms: Bools,
+    outcome: Floats,
+    shared: list[Floats],
+    leading: list[Floats],
+    folds: Ints,
 ) -> Floats:
     """Each row's expected outcome at each level. The levels may differ along the leading lines."""
 
@@ -88,7 +93,9 @@ def _means(
         return [np.hstack([centred * line for line in leading])] if leading else []
 
     logistic = is_yes_or_no(outcome)
-    model = Ridge.fit(arms * 1.0, [*shared, *own(arms * 1.0)], outcome, folds, logistic)
+    model = Ridge.fit(
+        arms * 1.0, [*shared, *own(arms * 1.0)], outcome, folds, logistic, study.units
+    )
     everyone_at = (np.broadcast_to(row, arms.shape) for row in np.eye(arms.shape[1]))
     means = [model.predict(np.hstack([at, *shared, *own(at)])) for at in everyone_at]
     # A wild covariate can throw the prediction for its own row anywhere.

@@ -27,7 +27,7 @@ def reached(arcs: Bools, start: int) -> Bools:
 
 @attrs.frozen(eq=False)
 class Order:
-    """The user's knowledge, with what the query itself says of the order.
+    """The user's knowledge, and that the cause comes before the outcome.
 
     ``same_step`` is false where the outcome is read at a later step. Its value in the step of the
     cause is then a column like any other.
@@ -50,18 +50,14 @@ class Order:
         """Resolves ``knowledge`` in ``table``. Raises ``KnowledgeError`` if ``query`` defies it."""
         known, cause = knowledge.resolve(table.labels), query.cause
         precedes, permitted = known.precedes.copy(), known.permitted.copy()
-        later = [*[query.outcome] * same_step, *query.after]
-        for first, second in [
-            *((cause, at) for at in later),
-            *((at, cause) for at in query.before),
-        ]:
-            if reached(precedes, second)[first]:
+        if same_step:
+            if reached(precedes, query.outcome)[cause]:
                 raise KnowledgeError(
-                    f"This effect needs {table.labels[first]!r} to come before "
-                    f"{table.labels[second]!r}, but they are stated to come the other way round. "
-                    "Correct one of the two statements."
+                    f"The knowledge puts {table.labels[query.outcome]!r} before "
+                    f"{table.labels[cause]!r}, so there can be no such effect. Swap the cause and "
+                    "the outcome, or correct the knowledge."
                 )
-            precedes[first, second], permitted[second, first] = True, False
+            precedes[cause, query.outcome], permitted[query.outcome, cause] = True, False
         permitted[:, list(table.design.role_columns)] = False
         known = attrs.evolve(known, precedes=precedes, permitted=permitted)
         return cls(known, cause, query.outcome, same_step)
@@ -84,22 +80,3 @@ class Order:
         if (may_follow & may_cause)[candidates].any():
             return None
         return tuple(at for at in candidates if not may_follow[at])
-
-
-def for_search(knowledge: Knowledge, table: Table, query: Query) -> Knowledge:
-    """``knowledge`` with what ``query`` puts before and after the cause in ``table``.
-
-    The outcome is not placed: the graph is then the one that ``discover`` shows, and can still
-    warn that the arrow runs the other way.
-
-    >>> table = Table.from_data({"age": [1, 2], "drug": [0, 1], "pain": [3, 1]})
-    >>> for_search(Knowledge(), table, Query(cause=1, outcome=2, before=(0,))).tiers
-    (('age',), ('drug',))
-    """
-    groups = query.before, [query.cause], query.after
-    before, cause, after = ([table.labels[at] for at in each] for each in groups)
-    if (before or after) and not knowledge.tiers:
-        return attrs.evolve(knowledge, tiers=list(filter(None, (before, cause, after))))
-    # Two lists of tiers need not merge into one.
-    backward = [*((*cause, each) for each in before), *((each, *cause) for each in after)]
-    return attrs.evolve(knowledge, forbidden=[*knowledge.forbidden, *backward])

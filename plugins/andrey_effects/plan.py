@@ -12,7 +12,7 @@ from andrey_core.table import Table
 from andrey_core.timeline import is_series
 from andrey_effects.adjustment import Choice, choose
 from andrey_effects.coding import unfit
-from andrey_effects.order import Order, for_search, reached
+from andrey_effects.order import Order, reached
 from andrey_effects.orientations import settled_arrows
 from andrey_effects.series import usual_lag
 
@@ -51,13 +51,13 @@ class Plan:
         seed: int,
     ) -> "Plan":
         """The plan for ``query`` in ``table``; the arguments are those of ``BackDoor.analyse``."""
-        # Knowledge that contradicts the query is refused before any work.
-        Order.of(table, knowledge, query, same_step=False)
+        # A mistake in the knowledge is refused before any work.
+        knowledge.resolve(table.labels)
         found = _own_roles(graph if isinstance(graph, Result) else graph(NO_LINKS), query)
         searched, lag = isinstance(graph, Result), None
         if is_series(found.design):
             if callable(graph):
-                found = _own_roles(graph(for_search(knowledge, table, query)), query)
+                found = _own_roles(graph(knowledge), query)
             searched = True
             lag = usual_lag(found.structure, query) if query.lag is None else query.lag
         elif query.lag:
@@ -76,7 +76,9 @@ class Plan:
             if fixed is None:
                 _require_in_graph(found, query)
             if not searched and callable(graph):
-                linked = graph(for_search(knowledge, table, query))
+                # The search is not told that the cause comes first. The graph is then the one
+                # that `discover` shows, and can warn that the arrow runs the other way.
+                linked = graph(knowledge)
                 found, searched = attrs.evolve(linked, design=found.design), True
             choice = choose(found.structure, order, candidates, seed)
         return cls(query, found, searched, lag, order, unusable, choice)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import attrs
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
 from andrey_core.numerics import Floats, Ints
@@ -13,6 +14,9 @@ FOLDS = 20
 # On the benchmark's tables, estimates settle to a hundredth of their error within this many.
 ROUNDS = 8
 UPDATES_PER_ROUND = 3
+# The penalty that predicts best leaves some confounding in. On the benchmark's studies of 200 rows,
+# a quarter of it halves that bias, and adds no error.
+UNDERSMOOTHING = 4
 # A normal prior with a standard deviation of 10 on the log odds keeps separated rows finite.
 LEAST_LOGISTIC_PENALTY = 0.01
 # Shares of the number of rows: a penalty that only keeps copies apart, and one that removes a term.
@@ -41,11 +45,24 @@ def deal(clusters: Ints, cause: Floats, outcome: Floats) -> Ints:
     return (np.argsort(order) % FOLDS)[clusters]
 
 
+def unit_means(values: Floats, units: Ints | None) -> Floats:
+    """For each row of ``values``, the mean of the rows of its unit; 0 if there are no ``units``.
+
+    >>> unit_means(np.array([1.0, 3, 7]), np.array([0, 0, 1])).tolist()
+    [2.0, 2.0, 7.0]
+    """
+    if units is None:
+        return np.zeros(1)
+    shares = 1 / np.bincount(units)[units]
+    return (csr_array((shares, (units, np.arange(len(units))))) @ values)[units]
+
+
 @attrs.frozen(eq=False)
 class Ridge:
     """A fitted model. ``held_out[k]`` are its ``coefficients`` without the rows of fold k.
 
-    ``inverse`` is that of the penalised information, and ``dispersion`` the residual variance.
+    ``inverse`` is that of the penalised information, and ``dispersion`` the residual variance. The
+    terms in ``matrix`` are less their ``centre``, and the response less its ``level``.
 
     >>> x = np.linspace(-1, 1, 40)[:, None]
     >>> model = Ridge.fit(np.ones((40, 1)), [x], 3 * x[:, 0], np.arange(40) % 4)
@@ -54,6 +71,8 @@ class Ridge:
     """
 
     matrix: Floats
+    centre: Floats
+    level: Floats
     folds: Ints
     logistic: bool
     coefficients: Floats
@@ -70,12 +89,16 @@ class Ridge:
         response: Floats,
         folds: Ints,
         logistic: bool = False,
+        units: Ints | None = None,
     ) -> "Ridge":
         """Fits ``response`` on the ``free`` terms, which are not shrunk, and then the ``groups``.
 
-        Each group's penalty maximises the marginal likelihood, by MacKay's (1992) update.
+        Each group's penalty maximises the marginal likelihood, by MacKay's (1992) update. Each of
+        the ``units`` has a level of its own, which only a linear model can remove exactly.
         """
         matrix, rows = np.hstack([free, *groups]), len(response)
+        centre, level = unit_means(matrix, units), unit_means(response, units)
+        matrix, response, logistic = matrix - centre, response - level, logistic and units is None
         sizes = [each.shape[1] for each in (free, *groups)]
         owner = np.repeat(np.arange(len(sizes)), sizes)
         least = LEAST_LOGISTIC_PENALTY if logistic else LEAST_PENALTY * rows
@@ -103,6 +126,7 @@ class Ridge:
                 )
             link = matrix @ coefficients
 
+        penalties = np.maximum(penalties / UNDERSMOOTHING, least)
         information = gram + np.diag(penalties)
         inverse = np.linalg.inv(information)
         # Exact for a line; for log odds, one step of Newton's method from the fit to all rows.
@@ -112,13 +136,13 @@ class Ridge:
             rest = moments - matrix[own].T @ (weights * working)[own]
             held_out.append(np.linalg.solve(information - rooted[own].T @ rooted[own], rest))
         fitted = inverse @ moments, np.array(held_out), inverse, penalties, float(dispersion)
-        return cls(matrix, folds, logistic, *fitted)
+        return cls(matrix, centre, level, folds, logistic, *fitted)
 
     def mean(self, link: Floats) -> Floats:
         """The mean response at each value of the linear predictor ``link``."""
-        return expit(link) if self.logistic else link
+        return expit(link) if self.logistic else link + self.level
 
     def predict(self, matrix: Floats | None = None) -> Floats:
         """Each row's mean by the model that did not see it, from its own terms or ``matrix``'s."""
-        matrix = self.matrix if matrix is None else matrix
+        matrix = self.matrix if matrix is None else matrix - self.centre
         return self.mean((matrix @ self.held_out.T)[np.arange(len(matrix)), self.folds])

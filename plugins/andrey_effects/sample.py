@@ -10,6 +10,7 @@ from andrey_core.display import counted
 from andrey_core.effects import Query, Study
 from andrey_core.effects.words import listed
 from andrey_core.numerics import Bools, Floats, Ints
+from andrey_core.protocols import Cleaned
 from andrey_core.result import Result
 from andrey_core.table import Table
 from andrey_core.timeline import is_series, timeline, unit_codes, with_past
@@ -17,8 +18,8 @@ from andrey_effects.coding import Coding, unfit
 from andrey_effects.series import calendar, recalled
 
 # From this many units on, their spread gives the interval (Cameron and Miller 2015 ask for 20 to
-# 50). Fewer are levels of a category.
-MANY_UNITS = 20
+# 50). Fewer units that are this long on average are fixed sites, and their rows give the interval.
+MANY_UNITS = LONG_UNIT = 20
 # If the cause changes within fewer units than this, and not within all, units are compared.
 LEAST_CHANGING_UNITS = 5
 # Cells of the table. A column has up to 15 terms, so this keeps a fit within about 1 GiB.
@@ -29,12 +30,13 @@ MOST_CELLS = 2_000_000
 class Sample:
     """A ``table`` of the rows in use, with further columns after the user's own.
 
-    ``always`` lists the columns that any estimate adjusts for, and ``companions`` those that come
-    with a column: its means within units. Rows that share a code in ``clusters`` are dependent.
+    ``always`` lists the columns that any estimate adjusts for. The other fields are as in a
+    ``Study``.
 
     >>> table = Table.from_data({"x": [1, 2, 4, 8], "y": [1, None, 3, 2], "z": [0, 1, 1, 5]})
     >>> query, found = Query(cause=0, outcome=1), Result.of(table, [], range(3))
-    >>> Sample.of(table, Coding.of(table, query), query, found, None, [2], 0).study([2]).rows
+    >>> cleaned = Cleaned(table, {}, np.zeros(4, bool), [])
+    >>> Sample.of(cleaned, Coding.of(table, query), query, found, None).study([2]).rows
     3
     """
 
@@ -43,49 +45,35 @@ class Sample:
     clusters: Ints
     serial: bool = False
     always: list[int] = attrs.Factory(list)
-    companions: dict[int, list[int]] = attrs.Factory(dict)
+    units: Ints | None = None
     notes: list[str] = attrs.Factory(list)
 
     @classmethod
     def of(
-        cls,
-        table: Table,
-        coding: Coding,
-        query: Query,
-        found: Result,
-        lag: int | None,
-        covariates: Sequence[int],
-        seed: int,
+        cls, cleaned: Cleaned, coding: Coding, query: Query, found: Result, lag: int | None
     ) -> "Sample":
-        """The sample of ``table`` for ``query`` at ``lag``, in the design that ``found`` took.
-
-        Its studies may adjust for any of ``covariates``. ``seed`` thins a very long table.
-        """
-        sample, design = cls(table, coding, np.arange(table.shape[0])), found.design
+        """The sample of ``cleaned`` for ``query`` at ``lag``, in the design that ``found`` took."""
+        table, design = cleaned.table, found.design
+        rows, units = np.arange(table.shape[0]), unit_codes(table, design)
+        sample = cls(table, coding, rows, notes=list(cleaned.notes))
         if design.condition not in (None, query.cause):
             sample._add_condition(query, design.condition)
-        rows = np.arange(table.shape[0])
-        varying = list(covariates)
         if is_series(design):
-            rows, last_step = sample._add_time(query, found, lag or 0)
-            varying += last_step
-        units = unit_codes(table, design)
-        sample._keep(rows)
-        complete = ~np.isnan(sample.coding.cause + sample.coding.outcome)
-        if not complete.all():
-            sample.notes.append(
-                f"Left out {counted(int(np.sum(~complete)), 'row')} without a cause or an outcome."
-            )
-        sample._keep(complete)
+            rows = sample._add_time(query, found, lag or 0)
+        elif units is None and (copies := int(cleaned.copies.sum())):
+            rows = rows[~cleaned.copies]
+            sample.notes.append(f"Left out {counted(copies, 'row')} that copy an earlier one.")
+        complete = ~np.isnan(sample.coding.cause + sample.coding.outcome)[rows]
+        if lacking := int(np.sum(~complete)):
+            sample.notes.append(f"Left out {counted(lacking, 'row')} with no cause or no outcome.")
+        sample._keep(rows[complete])
         if units is not None and complete.any():
-            sample._add_units(units[rows][complete], varying)
-        sample._thin(len(sample.columns(covariates)), seed)
+            sample._add_units(units[rows[complete]])
         return sample
 
     def columns(self, chosen: Iterable[int]) -> list[int]:
         """All that is adjusted for along with the ``chosen`` columns."""
-        own = [*chosen, *self.always]
-        return [*own, *(each for at in own for each in self.companions.get(at, ()))]
+        return [*chosen, *self.always]
 
     def whole(self, columns: Sequence[int]) -> Bools:
         """The rows with no empty cell in ``columns``."""
@@ -100,13 +88,15 @@ class Sample:
             cause=self.coding.cause[rows],
             outcome=self.coding.outcome[rows],
             covariates=covariates.take_columns(varied),
-            clusters=np.unique(self.clusters[rows], return_inverse=True)[1],
+            clusters=_codes(self.clusters[rows]),
             levels=self.coding.levels,
             serial=self.serial,
+            units=None if self.units is None else _codes(self.units[rows]),
         )
 
     def _keep(self, rows: Ints | Bools) -> None:
         self.table, self.clusters = self.table.take_rows(rows), self.clusters[rows]
+        self.units = None if self.units is None else self.units[rows]
         cause, outcome = self.coding.cause[rows], self.coding.outcome[rows]
         self.coding = attrs.evolve(self.coding, cause=cause, outcome=outcome)
 
@@ -129,8 +119,8 @@ class Sample:
             names = listed(column.levels[level] for level in setting)
             self.notes.append(f"Outcomes under {names} are not used: the experiment acts on them.")
 
-    def _add_time(self, query: Query, found: Result, lag: int) -> tuple[Ints, list[int]]:
-        """Returns the rows with a past and a future, in order; and the columns of the last step."""
+    def _add_time(self, query: Query, found: Result, lag: int) -> Ints:
+        """Returns the rows with a past and a future, in order."""
         table, design = self.table, found.design
         line, size = timeline(table, design), table.shape[1]
         barred = {*design.role_columns, *map(table.labels.index, found.set_aside)}
@@ -150,69 +140,49 @@ class Sample:
         self.clusters, self.serial = line.steps // length, True
         pasts = listed(dict.fromkeys(table.labels[at] for at, _ in pairs))
         self.notes.append(
-            f"The rows are a series, and the cause is changed for one step. Also adjusted for the "
-            f"past of {pasts}, and for {', '.join(str(each.label) for each, _ in cycles)}. For "
-            "another delay, give lag= (--lag)."
+            "The rows are a series, and the cause is changed for one step. Also adjusted for time, "
+            f"and for the past of {pasts}. For another delay, give lag= (--lag)."
         )
-        last = [size + n for n, (at, step) in enumerate(pairs) if step == 1 and at != query.cause]
-        return line.order[has_both[line.order]], last
+        return line.order[has_both[line.order]]
 
-    def _add_units(self, units: Ints, columns: Sequence[int]) -> None:
+    def _add_units(self, units: Ints) -> None:
         _, first, units = np.unique(units, return_index=True, return_inverse=True)
         changes = np.bincount(units, self.coding.cause != self.coding.cause[first][units]) > 0
-        if changes.sum() < min(LEAST_CHANGING_UNITS, len(changes)):
+        if (count := int(changes.sum())) < min(LEAST_CHANGING_UNITS, len(changes)):
             self.clusters = units
             self.notes.append(
                 f"The cause hardly changes within a unit, so the {len(changes):,} units are "
                 "compared with each other, and each counts once."
             )
             return
+        self.units = units
         self._keep(changes[units])
-        units = np.unique(units[changes[units]], return_inverse=True)[1]
+        self.units = units = _codes(self.units)
+        which = f", in the {count:,} of {len(changes):,} where the cause changes"
         self.notes.append(
-            f"Each unit is compared with itself, in the {changes.sum():,} of {len(changes):,} "
-            "where the cause changes. That also adjusts for all that is constant within a unit."
+            f"Each unit is compared with itself{which * (count < len(changes))}. That also adjusts "
+            "for all that is constant within a unit."
         )
-        if changes.sum() < MANY_UNITS:
-            names = tuple(map(str, range(changes.sum())))
-            self.always += self._append([(Column("the unit", "category", names), units * 1.0)])
-            return
-        # Means within units do the work of a level for each (Mundlak 1978).
-        self.clusters = units
-        cause = Column("the cause", "category" if self.coding.levels else "number")
-        self.always += self._append(_unit_means(cause, self.coding.cause, units))
-        means = {
-            at: _unit_means(self.table.columns[at], self.table.values[:, at], units)
-            for at in columns
-        }
-        places = iter(self._append([each for group in means.values() for each in group]))
-        self.companions = {at: [next(places) for _ in group] for at, group in means.items()}
+        if count >= MANY_UNITS or len(units) < LONG_UNIT * count:
+            self.clusters = units
+        # Given its mean in the unit, a row's cause says nothing more of which unit it is in
+        # (Arkhangelsky and Imbens 2024).
+        cause, codes = self.coding.cause, range(1, len(self.coding.levels))
+        parts = [cause == code for code in codes] or [cause]
+        means = ((np.bincount(units, part) / np.bincount(units))[units] for part in parts)
+        self.always += self._append([(Column("the unit"), each) for each in means])
 
-    def _thin(self, columns: int, seed: int) -> None:
+    def thin(self, columns: int, seed: int) -> None:
+        """Keeps a random part, by ``seed``, of rows too many to fit with that many ``columns``."""
         rows, most = self.table.shape[0], MOST_CELLS // (columns + 4)
         if rows <= most:
             return
-        rng, codes = np.random.default_rng(seed), np.unique(self.clusters, return_inverse=True)[1]
+        rng, codes = np.random.default_rng(seed), _codes(self.clusters)
         # A few long clusters are thinned within, so that none is lost.
         codes = codes if codes.max() * most > MANY_UNITS * rows else np.arange(rows)
         self._keep((rng.random(codes.max() + 1) < most / rows)[codes])
         self.notes.append(f"A random {self.table.shape[0]:,} of the {rows:,} rows were used.")
 
 
-def _unit_means(column: Column, cells: Floats, units: Ints) -> list[tuple[Column, Floats]]:
-    """Of a number, or of each level of a category but one; none if it is constant within units."""
-    known = ~np.isnan(cells)
-    parts = (
-        [cells]
-        if column.kind == "number"
-        else [cells == each for each in np.unique(cells[known])[1:]]
-    )
-    counts = np.bincount(units, known)
-    means = []
-    for part in parts:
-        mean = (np.bincount(units, np.where(known, part, 0)) / np.where(counts, counts, np.nan))[
-            units
-        ]
-        if not np.allclose(mean[known], part[known], rtol=1e-12, atol=0):
-            means.append((Column(f"the unit's mean of {column.label}"), mean))
-    return means
+def _codes(values: Ints) -> Ints:
+    return np.unique(values, return_inverse=True)[1]

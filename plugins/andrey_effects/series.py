@@ -9,12 +9,11 @@ from andrey_core.effects import Query
 from andrey_core.graph import Graph
 from andrey_core.numerics import Floats
 from andrey_core.table import Table
-from andrey_core.timeline import DAY, Timeline
+from andrey_core.timeline import Timeline, waves
 
 # A weak link may have no edge, so the last steps of this many columns are adjusted for in any case.
 MOST_RECALLED = 12
 STEPS_RECALLED = (1, 2)
-CYCLES = {"the time of day": DAY, "the day of the week": 7 * DAY, "the season": 365.2425 * DAY}
 
 
 def usual_lag(graph: Graph, query: Query) -> int:
@@ -51,16 +50,12 @@ def recalled(graph: Graph, query: Query, lag: int, usable: list[int]) -> list[tu
 
 
 def calendar(table: Table, design: Design, line: Timeline) -> list[tuple[Column, Floats]]:
-    """The step of each row of ``table`` on ``line``; and by ``design``'s dates, each cycle's phase.
+    """Each row's step on ``line``, and the drift and swings that ``design`` found in ``table``.
 
-    >>> table, line = Table.from_data({"x": range(5)}), Timeline.of(np.arange(5.0))
-    >>> [column.label for column, _ in calendar(table, Design(time=True), line)]
-    ['the drift']
+    >>> table = Table.from_data({"x": range(48)})
+    >>> len(calendar(table, Design(time=True, periods=[24]), Timeline.of(np.arange(48.0))))
+    3
     """
-    columns = [(Column("the drift"), line.steps * 1.0)]
-    if design.time_column is not None and table.columns[design.time_column].kind == "date":
-        stamps = table.values[:, design.time_column]
-        for name, period in CYCLES.items():
-            if 3 * line.step < period < (np.nanmax(stamps) - np.nanmin(stamps)) / 2:
-                columns.append((Column(name), stamps % period))
-    return columns
+    # Rounding makes equal phases equal, so that a curve along them has distinct knots.
+    found = waves(table, design).round(9)
+    return [(Column("time"), cells) for cells in (line.steps * 1.0, *found.T)]

@@ -5,7 +5,7 @@ import numpy as np
 from andrey_core.effects import Contrast, Estimate, Point, Study
 from andrey_core.numerics import Floats, Ints
 from andrey_effects.intervals import contrast, margin
-from andrey_effects.ridge import Ridge, is_yes_or_no
+from andrey_effects.ridge import Ridge, is_yes_or_no, unit_means
 from andrey_effects.terms import Terms, bends, products
 
 # With less of its variance its own, a cause differs from its model by little more than that
@@ -27,9 +27,12 @@ def slope_effect(study: Study, outcome: Floats, terms: Terms, folds: Ints) -> Es
     leading = terms.leading([cause, outcome])
     shared = [*terms.additive, *products(leading)]
     ones = np.ones((study.rows, 1))
-    own = cause - Ridge.fit(ones, shared, cause, folds).predict().clip(cause.min(), cause.max())
+    own = cause - Ridge.fit(ones, shared, cause, folds, units=study.units).predict().clip(
+        cause.min(), cause.max()
+    )
     # A series that wanders far is foretold by its past, yet each step is news.
-    variance = min(1, np.diff(cause).var()) if study.serial else 1
+    variance = np.var(cause - unit_means(cause, study.units))
+    variance = min(variance, np.diff(cause).var()) if study.serial else variance
     if np.mean(own**2) < LEAST_OWN_VARIANCE * variance or np.mean(own**2) < 1e-9:
         obstacle = (
             "Rows at different values of the cause do not overlap: other columns all but fix it, "
@@ -37,7 +40,7 @@ def slope_effect(study: Study, outcome: Floats, terms: Terms, folds: Ints) -> Es
         )
         return Estimate(contrasts=(Contrast(obstacle=obstacle),))
 
-    model = Ridge.fit(np.column_stack([ones, cause]), shared, outcome, folds)
+    model = Ridge.fit(np.column_stack([ones, cause]), shared, outcome, folds, units=study.units)
     first_guess = model.coefficients[1]
     rest = outcome - first_guess * cause
     without_cause = np.hstack([ones, 0 * ones, *shared])
@@ -78,13 +81,13 @@ def _curve(
 
     logistic = is_yes_or_no(outcome)
     free, *groups = terms_at(study.cause)
-    model = Ridge.fit(free, groups, outcome, folds, logistic)
+    model = Ridge.fit(free, groups, outcome, folds, logistic, study.units)
     residuals = outcome - model.predict()
     points = []
     for value in _grid(study.cause):
-        matrix = np.hstack(terms_at(np.array([value])))
+        matrix = np.hstack(terms_at(np.array([value]))) - model.centre
         means = model.mean(matrix @ model.coefficients)
-        gradient = matrix.T @ (means * (1 - means)) if logistic else matrix.sum(axis=0)
+        gradient = matrix.T @ (means * (1 - means)) if model.logistic else matrix.sum(axis=0)
         pull = model.inverse @ gradient
         # Shrinkage biases the curve. Counting its prior as variance restores the band's coverage
         # on average along the curve (Nychka 1988).

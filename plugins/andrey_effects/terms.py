@@ -14,7 +14,7 @@ from andrey_core.table import Table
 MOST_PIECES = 12
 LEAST_PIECES = 3
 # A fit costs the cube of its terms. The curves of a wide table share this many.
-CURVE_TERMS = 400
+CURVE_TERMS = 200
 # Ten columns have 45 products, which is still few beside the curves.
 MOST_MULTIPLIED = 10
 # Standard deviations. A product of two wild values would rule its term.
