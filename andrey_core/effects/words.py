@@ -6,12 +6,9 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from andrey_core.display import counted, safe
-
-if TYPE_CHECKING:
-    from andrey_core.effects.value import Contrast, Effect
+from andrey_core.effects.value import Contrast, EffectFields
 
 MOST_NAMED = 12
 CURVE_POINTS_SHOWN = 5
@@ -38,7 +35,7 @@ def listed(labels: Iterable[object]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "nothing"
 
 
-def headlines(effect: Effect) -> list[str]:
+def headlines(effect: EffectFields) -> list[str]:
     """A safe sentence for each contrast of ``effect``; one for all that share an obstacle.
 
     >>> from andrey_core.effects import Contrast, Effect
@@ -53,7 +50,7 @@ def headlines(effect: Effect) -> list[str]:
     return [safe(_headline(effect, each) + caveat * effect.bent) for each in effect.contrasts]
 
 
-def details(effect: Effect) -> list[str]:
+def details(effect: EffectFields) -> list[str]:
     """Safe sentences on all of ``effect`` that its headlines do not say.
 
     >>> from andrey_core.effects import Effect
@@ -63,7 +60,7 @@ def details(effect: Effect) -> list[str]:
     return list(map(safe, _details(effect)))
 
 
-def _details(effect: Effect) -> Iterator[str]:
+def _details(effect: EffectFields) -> Iterator[str]:
     for answer in effect.answers:
         sizes = "; ".join(_briefly(effect, each) for each in answer.contrasts)
         yield f"Adjusted for {listed(answer.adjusted_for)}: {sizes}."
@@ -74,8 +71,8 @@ def _details(effect: Effect) -> Iterator[str]:
     if effect.rows and not effect.answers:
         yield f"Adjusted for {listed(effect.adjusted_for)}, in {counted(effect.rows, 'row')}."
     reasons = defaultdict(list)
-    for each in effect.left_out:
-        reasons[each.reason].append(each.column)
+    for left in effect.left_out:
+        reasons[left.reason].append(left.column)
     for reason, columns in reasons.items():
         yield f"Left out {listed(columns)}: {reason}."
     for each in effect.contrasts:
@@ -98,7 +95,7 @@ def _share(share: float) -> str:
     return f"{share:.0%}" if share >= 0.01 else "under 1%"
 
 
-def _outcome(effect: Effect) -> str:
+def _outcome(effect: EffectFields) -> str:
     name = repr(effect.outcome)
     if effect.event is not None:
         name = f"the chance that {name} is {quoted(effect.event)}"
@@ -119,13 +116,13 @@ def _rounding(width: float, scale: float = 1) -> Callable[[float], str]:
     return written
 
 
-def _in_units(effect: Effect, width: float) -> tuple[Callable[[float], str], str]:
+def _in_units(effect: EffectFields, width: float) -> tuple[Callable[[float], str], str]:
     if effect.event is None:
         return _rounding(width), ""
     return _rounding(width, 100), " percentage points"
 
 
-def _briefly(effect: Effect, contrast: Contrast) -> str:
+def _briefly(effect: EffectFields, contrast: Contrast) -> str:
     level = f"{quoted(contrast.level)} " * (len(effect.contrasts) > 1)
     if contrast.estimate is None or contrast.low is None or contrast.high is None:
         return f"{level}no number"
@@ -134,7 +131,7 @@ def _briefly(effect: Effect, contrast: Contrast) -> str:
     return f"{level}{number(contrast.estimate)}{unit} ({span})"
 
 
-def _headline(effect: Effect, contrast: Contrast) -> str:
+def _headline(effect: EffectFields, contrast: Contrast) -> str:
     change = f"Each 1 more of {effect.cause!r}"
     if contrast.level is not None:
         values = f"{quoted(contrast.level)} rather than {quoted(effect.baseline)}"
@@ -166,7 +163,7 @@ def _headline(effect: Effect, contrast: Contrast) -> str:
     ).rstrip()
 
 
-def _curve(effect: Effect) -> str:
+def _curve(effect: EffectFields) -> str:
     stride = max(1, (len(effect.curve) - 1) // (CURVE_POINTS_SHOWN - 1))
     points = effect.curve[::stride]
     width = min(each.high - each.low for each in points)

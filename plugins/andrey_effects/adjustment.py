@@ -78,7 +78,7 @@ def choose(graph: Graph, order: Order, candidates: Sequence[int], seed: int) -> 
         shares={columns: count / len(sets) for columns, count in Counter(sets).items()},
         obstacle=hidden.obstacle(),
         arcs=draws[0].arcs,
-        undecided=among(afters.any(axis=0) & ~afters.all(axis=0)) if fixed is None else (),
+        undecided=among((afters != afters[0]).sum(axis=0) > 0) if fixed is None else (),
     )
 
 

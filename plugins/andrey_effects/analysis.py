@@ -78,8 +78,8 @@ class BackDoor:
             contrasts, still_open = combined(fits)
             pivotal = fitter.pivotal() if still_open else []
 
-        def named(columns: Sequence[int]) -> list[Label]:
-            return [table.labels[at] for at in columns]
+        def named(columns: Sequence[int]) -> tuple[Label, ...]:
+            return tuple(table.labels[at] for at in columns)
 
         first, fitted = fits[0], [each for each in fits if each.rows]
         common = [at for at in first.columns if all(at in each.columns for each in fitted)]
@@ -107,10 +107,12 @@ class BackDoor:
             / (1 if coding.levels else np.nanstd(coding.cause)),
             rows=first.rows,
             adjusted_for=named(common if still_open else first.columns),
-            left_out=_left_out(table, plan, fits if still_open else [first]) if fitted else (),
-            answers=answers if still_open else (),
+            left_out=tuple(_left_out(table, plan, fits if still_open else [first]))
+            if fitted
+            else (),
+            answers=tuple(answers) if still_open else (),
             question=_question(table.labels[query.cause], named(pivotal)),
-            notes=[*notes, *(plan.assumptions() if fitted else ())],
+            notes=(*notes, *(plan.assumptions() if fitted else ())),
         )
 
 

@@ -1,6 +1,7 @@
 """What is settled before any estimate: the design, the lag, and the sets to adjust for."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import attrs
 
@@ -112,7 +113,9 @@ class Plan:
 def _own_roles(found: Result, query: Query) -> Result:
     """A column that was taken for time or for the unit loses that role if it is asked about."""
     design, asked = found.design, (query.cause, query.outcome)
-    lost = {role: False for role in ("time", "unit") if getattr(design, f"{role}_column") in asked}
+    lost: dict[str, Any] = {
+        role: False for role in ("time", "unit") if getattr(design, f"{role}_column") in asked
+    }
     return attrs.evolve(found, design=attrs.evolve(design, **lost)) if lost else found
 
 

@@ -54,7 +54,8 @@ class Sample:
     ) -> "Sample":
         """The sample of ``cleaned`` for ``query`` at ``lag``, in the design that ``found`` took."""
         table, design = cleaned.table, found.design
-        rows, units = np.arange(table.shape[0]), unit_codes(table, design)
+        rows: Ints = np.arange(table.shape[0])
+        units = unit_codes(table, design)
         sample = cls(table, coding, rows, notes=list(cleaned.notes))
         if design.condition not in (None, query.cause):
             sample._add_condition(query, design.condition)
@@ -77,7 +78,7 @@ class Sample:
 
     def whole(self, columns: Sequence[int]) -> Bools:
         """The rows with no empty cell in ``columns``."""
-        return ~np.isnan(self.table.values[:, columns]).any(axis=1)
+        return np.isnan(self.table.values[:, columns]).sum(axis=1) == 0
 
     def study(self, columns: Sequence[int]) -> Study:
         """The study that adjusts for ``columns``, of the rows that have them all."""
@@ -94,7 +95,7 @@ class Sample:
             units=None if self.units is None else _codes(self.units[rows]),
         )
 
-    def _keep(self, rows: Ints | Bools) -> None:
+    def _keep(self, rows: Ints) -> None:
         self.table, self.clusters = self.table.take_rows(rows), self.clusters[rows]
         self.units = None if self.units is None else self.units[rows]
         cause, outcome = self.coding.cause[rows], self.coding.outcome[rows]
@@ -156,7 +157,7 @@ class Sample:
             )
             return
         self.units = units
-        self._keep(changes[units])
+        self._keep(np.flatnonzero(changes[units]))
         self.units = units = _codes(self.units)
         which = f", in the {count:,} of {len(changes):,} where the cause changes"
         self.notes.append(
@@ -180,7 +181,7 @@ class Sample:
         rng, codes = np.random.default_rng(seed), _codes(self.clusters)
         # A few long clusters are thinned within, so that none is lost.
         codes = codes if codes.max() * most > MANY_UNITS * rows else np.arange(rows)
-        self._keep((rng.random(codes.max() + 1) < most / rows)[codes])
+        self._keep(np.flatnonzero(rng.random(codes.max() + 1)[codes] < most / rows))
         self.notes.append(f"A random {self.table.shape[0]:,} of the {rows:,} rows were used.")
 
 

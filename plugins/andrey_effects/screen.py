@@ -68,7 +68,7 @@ class Screen:
 
     def needless_gaps(self, columns: Sequence[int]) -> list[int]:
         """Those of ``columns`` whose empty cells would cost most rows, and that change nothing."""
-        kept, dropped = list(columns), []
+        kept = list(columns)
         filled = {at: self.sample.whole([at]).mean() for at in columns}
         slopes, errors = self._fit(columns)
         for at in sorted((at for at in columns if filled[at] < 1), key=filled.__getitem__):
@@ -77,5 +77,5 @@ class Screen:
             rest = [each for each in kept if each != at]
             # Only the filled cells of a column show what it does.
             if (np.abs(self.slopes(rest) - slopes) <= HARMLESS_SHIFT * errors * filled[at]).all():
-                kept, dropped = rest, [*dropped, at]
-        return dropped
+                kept = rest
+        return [at for at in columns if at not in kept]

@@ -91,7 +91,7 @@ def _curve(
         pull = model.inverse @ gradient
         # Shrinkage biases the curve. Counting its prior as variance restores the band's coverage
         # on average along the curve (Nychka 1988).
-        bias = model.dispersion * model.penalties @ (pull / study.rows) ** 2
+        bias = model.dispersion * float(model.penalties @ (pull / study.rows) ** 2)
         half = margin(means + model.matrix @ pull * residuals, study.clusters, more=bias)
         band = np.clip(
             means.mean() + np.array([-half, half]), *(0, 1) if logistic else (-np.inf, np.inf)
