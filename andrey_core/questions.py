@@ -8,6 +8,7 @@ from typing import Any
 
 import attrs
 
+from andrey_core.column import Label
 from andrey_core.edge import TWO_HEADS, Edge
 from andrey_core.graph import Graph
 
@@ -31,6 +32,7 @@ class OpenQuestion:
         option: What to add to the command.
         knowledge: The same as the arguments of ``Knowledge``.
         settles: How many undecided edges a yes settles, beyond those of earlier questions.
+        reverse: The question the other way round, where that is open too.
 
     >>> OpenQuestion("Is it so?", "--first age", {"first": ["age"]}, 3).python
     "Knowledge(first=['age'])"
@@ -40,6 +42,7 @@ class OpenQuestion:
     option: str
     knowledge: dict[str, Any]
     settles: int
+    reverse: "OpenQuestion | None" = None
 
     @property
     def python(self) -> str:
@@ -71,11 +74,17 @@ def open_questions(graph: Graph) -> list[OpenQuestion]:
         expected, end, column = max(offers, default=(0.0, "", 0))
         strongest = max(undecided, key=lambda edge: edge.strength)
         if expected < _chance(strongest):
-            questions.append(_of_a_link(graph, strongest))
+            cause, effect = graph.labels[strongest.cause], graph.labels[strongest.effect]
+            # A circle and an arrow have ruled out the reverse.
+            reverse = None if "arrow" in strongest.marks else _of_a_link(effect, cause)
+            questions.append(attrs.evolve(_of_a_link(cause, effect), reverse=reverse))
             undecided.remove(strongest)
             continue
         own = [edge for edge in undecided if column in (edge.cause, edge.effect)]
-        questions.append(_of_a_column(graph, end, column, len(own)))
+        label, other = graph.labels[column], "last" if end == "first" else "first"
+        one_way = (other, column) in barred or _suggests(label, end)
+        reverse = None if one_way else _of_a_column(label, other, len(own))
+        questions.append(attrs.evolve(_of_a_column(label, end, len(own)), reverse=reverse))
         # Two linked columns cannot both be first, or both last, without losing their link.
         barred |= {(end, at) for edge in own for at in (edge.cause, edge.effect)}
         undecided = [edge for edge in undecided if column not in (edge.cause, edge.effect)]
@@ -108,8 +117,7 @@ def _option(name: str, value: str) -> str:
     return f"--{name} {shlex.quote(value)}"
 
 
-def _of_a_column(graph: Graph, end: str, column: int, settles: int) -> OpenQuestion:
-    label = graph.labels[column]
+def _of_a_column(label: Label, end: str, settles: int) -> OpenQuestion:
     text = {
         "first": f"Is {label!r} caused by none of the other columns?",
         "last": f"Does {label!r} cause none of the other columns?",
@@ -117,8 +125,7 @@ def _of_a_column(graph: Graph, end: str, column: int, settles: int) -> OpenQuest
     return OpenQuestion(text, _option(end, str(label)), {end: [label]}, settles)
 
 
-def _of_a_link(graph: Graph, edge: Edge) -> OpenQuestion:
-    cause, effect = graph.labels[edge.cause], graph.labels[edge.effect]
+def _of_a_link(cause: Label, effect: Label) -> OpenQuestion:
     text = f"Does {cause!r} come before {effect!r}?"
     return OpenQuestion(
         text, _option("before", f"{cause},{effect}"), {"before": [[cause, effect]]}, 1

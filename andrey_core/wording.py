@@ -284,7 +284,8 @@ def questions(result: Result, python: bool = False) -> list[str]:
     >>> print(*questions(result()), sep="\\n")
     What you know can settle the undecided edge:
       Does 'b' come before 'c'?
-          If so, add:  --before b,c
+          If so, add:      --before b,c
+          If the reverse:  --before c,b
     """
     if not (asked := result.questions):
         return []
@@ -294,12 +295,12 @@ def questions(result: Result, python: bool = False) -> list[str]:
     edges = f"{undecided:,} undecided edges" if undecided > 1 else "undecided edge"
     lines = [f"What you know can settle {share}{edges}:"]
     for question in asked:
-        lines.append(
-            f"  {question.text}" + f" ({counted(question.settles, 'edge')})" * (undecided > 1)
-        )
-        lines.append(
-            f"      If so, add:  {question.option}" + f"   or in Python {question.python}" * python
-        )
+        count = f" ({counted(question.settles, 'edge')})" * (undecided > 1)
+        lines.append(f"  {question.text}{count}")
+        for opening, answer in ("If so, add:", question), ("If the reverse:", question.reverse):
+            if answer:
+                in_python = f"   or in Python {answer.python}" * python
+                lines.append(f"      {opening:<16} {answer.option}{in_python}")
     return list(map(safe, lines))
 
 

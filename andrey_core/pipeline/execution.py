@@ -72,7 +72,8 @@ def execute(pipeline: Pipeline, other_inputs: Iterable[PathLike] = ()) -> Result
     if not study.results:
         _raise(failures, None)
     truth = study.inputs.truth
-    comparison = Comparison(study.finished(), truth and [link[:2] for link in truth.links])
+    arrows = None if truth is None else [link[:2] for link in truth.links]
+    comparison = Comparison(study.finished(), arrows)
     try:
         failures += outputs.write(comparison)
     except KeyboardInterrupt as interruption:

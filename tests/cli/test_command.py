@@ -89,11 +89,14 @@ def test_a_readers_guesses_can_be_overridden_and_the_result_runs_again():
     assert printed("run graph.json") == first
 
 
-def test_the_table_ends_with_an_option_that_settles_the_edge():
+def test_the_table_ends_with_options_that_settle_the_edge_either_way():
     line = "discover plant.csv --columns a,b --format table"
-    option = kit(line).stdout.splitlines()[-1].partition("add:")[2]
-    assert option.split()[0] in ("--first", "--last", "--before")
-    assert "given" in kit(line + option).stdout
+    options = [each.partition(":")[2] for each in kit(line).stdout.splitlines()[-2:]]
+    edges = [printed(f"{line} {option} --format json")["edges"] for option in options]
+    assert {(edge["cause"], edge["orientation"]) for [edge] in edges} == {
+        ("a", "given"),
+        ("b", "given"),
+    }
 
 
 def test_diagnostics_silence_no_warning():

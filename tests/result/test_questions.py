@@ -43,7 +43,7 @@ def test_a_name_only_chooses_the_question(hub, option):
     edges = [Edge(cause, 0, 0.3, "undecided", confidence=0.7) for cause in (1, 2, 3)]
     result = Result(structure=Graph((hub, "a", "b", "c"), edges), ordering=[1, 2, 3, 0])
     assert [(each.option, each.settles) for each in result.questions] == [(option, 3)]
-    assert option in str(result).splitlines()[-1]
+    assert option in "".join(str(result).splitlines()[-2:])
 
 
 def test_an_option_is_one_word_to_a_shell():
