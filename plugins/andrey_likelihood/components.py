@@ -6,13 +6,15 @@ from typing import ClassVar
 import attrs
 import numpy as np
 
+from andrey_core.design import Design
 from andrey_core.graph import Edge
 from andrey_core.knowledge import Constraints
 from andrey_core.parameters import integer, level
 from andrey_core.protocols import Ordering, Takes
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_likelihood.discovery import Settings, discover
+from andrey_likelihood.discovery import discover
+from andrey_likelihood.solving import Settings
 
 
 @attrs.frozen(kw_only=True)
@@ -29,18 +31,30 @@ class _Method:
     workers: int | None = integer(None, "Threads for long tables; None takes up to 4.", least=1)
 
     def _find(self, table: Table, knowledge: Constraints, seed: int) -> Result:
+        """The graph of independent rows with nothing hidden: an order can hold no more."""
+        table = attrs.evolve(table, design=Design(time=False, unit=False))
         settings = Settings(self.tolerance, self.max_cells, self.workers)
-        return discover(table, knowledge, seed, settings).result
+        return discover(table, attrs.evolve(knowledge, hidden=()), seed, settings).result
 
 
 @attrs.frozen(kw_only=True)
 class Likelihood(_Method):
     """The default: one model for every kind of link, which says when a direction is undecided."""
 
-    takes: ClassVar[Takes] = Takes(text=True, empty_cells=True, condition=True)
+    takes: ClassVar[Takes] = Takes(
+        text=True, empty_cells=True, time=True, unit=True, condition=True
+    )
+
+    max_lag: int | None = integer(
+        None,
+        "In a series, the most steps from cause to effect; None lets the data say.",
+        least=0,
+        most=1000,
+    )
 
     def fit(self, table: Table, knowledge: Constraints, seed: int) -> Result:
-        return self._find(table, knowledge, seed)
+        settings = Settings(self.tolerance, self.max_cells, self.workers, self.max_lag)
+        return discover(table, knowledge, seed, settings).result
 
 
 @attrs.frozen(kw_only=True)

@@ -74,7 +74,7 @@ def test_columns_set_aside_take_no_share_of_an_arrow():
     data = pd.DataFrame({"a": a, "b": np.sin(3 * a) + 0.2 * noise}).sort_values("a")
     padded = data.assign(copy=data.a, total=data.a + data.b, id=range(200), same=1)
     assert shares(padded, "likelihood", 6) == shares(data, "likelihood", 6) == {("a", "b"): 1}
-    assert shares(padded[["a", "copy", "same"]], "likelihood", 2) == {}
+    assert shares(padded[["a", "id", "same"]], "likelihood", 2) == {}
 
 
 class NeverSure:

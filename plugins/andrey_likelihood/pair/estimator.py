@@ -10,19 +10,22 @@ from andrey_core.display import p_value_text
 from andrey_core.edge import SUPPORTED, Edge
 from andrey_core.errors import DataError
 from andrey_core.knowledge import Constraints
-from andrey_core.pairs import ENDS, LEAST_ROWS, arrow, pair_result
+from andrey_core.pairs import ENDS, LEAST_ROWS, RULED_OUT, arrow, pair_result
 from andrey_core.parameters import integer, level, part
 from andrey_core.protocols import IndependenceTest, Takes
 from andrey_core.registry import builtin
 from andrey_core.requirements import require_pair, require_rows
 from andrey_core.result import Result
+from andrey_core.sections import Verdict
 from andrey_core.table import Table
+from andrey_core.wording import links
 from andrey_likelihood.direction.confidence import learnt, log_odds
-from andrey_likelihood.discovery import LEAST_COLUMNS, Discovery, Settings, discover
+from andrey_likelihood.discovery import Discovery, discover
 from andrey_likelihood.learn import Finding
 from andrey_likelihood.pair.association import association
 from andrey_likelihood.prepare.draft import Profile
 from andrey_likelihood.prepare.unusable import own_fault
+from andrey_likelihood.solving import LEAST_COLUMNS, Settings
 
 
 @attrs.frozen(kw_only=True)
@@ -30,7 +33,7 @@ class PairLikelihood:
     """The default for two columns: any link, any noise, and no direction unless the data tell."""
 
     pair: ClassVar[bool] = True
-    takes: ClassVar[Takes] = Takes(text=True, empty_cells=True)
+    takes: ClassVar[Takes] = Takes(text=True, empty_cells=True, time=True, unit=True)
 
     alpha: float = level(0.01, "The level at which the columns count as dependent.")
     max_rows: int = integer(
@@ -45,14 +48,17 @@ class PairLikelihood:
     def fit(self, table: Table, knowledge: Constraints, seed: int) -> Result:
         complete = _usable_rows(table)
         settings = Settings(max_cells=self.max_rows * LEAST_COLUMNS)
-        discovery = discover(table, Constraints.none(2), seed, settings)
+        discovery = discover(table, attrs.evolve(Constraints.none(2), hidden=()), seed, settings)
         categories = [column.kind == "category" for column in table.columns]
         strength, p_value = association(complete.values, categories)
         if not any(categories) and all(len(np.unique(each)) > 2 for each in complete.values.T):
             p_value = self.test.test(*complete.values.T).p_value
         graph = discovery.result
         metadata = {"p_value": p_value, "rows_used": complete.shape[0]}
-        if edges := [edge for edge in graph.structure.edges if not edge.lag]:
+        if any(edge.lag for edge in links(graph)):
+            graph = discover(table, attrs.evolve(knowledge, hidden=()), seed, settings).result
+            return attrs.evolve(graph, verdict=_through_time(graph), metadata=metadata)
+        if (edges := links(graph)) and discovery.finding:
             answer = _linked(table, discovery, edges[0])
         else:
             evidence = f"The test of independence gives {p_value_text(p_value)}."
@@ -65,7 +71,9 @@ class PairLikelihood:
                 "evidence": evidence + " The link is too faint to fit." * dependent,
             }
         metadata |= answer.pop("metadata", {})
-        return pair_result(table, knowledge, **answer, metadata=metadata, notes=graph.notes)
+        return pair_result(
+            table, knowledge, **answer, metadata=metadata, notes=graph.notes, design=graph.design
+        )
 
 
 def _linked(table: Table, discovery: Discovery, edge: Edge) -> dict[str, Any]:
@@ -101,6 +109,19 @@ def _linked(table: Table, discovery: Discovery, edge: Edge) -> dict[str, Any]:
     }
 
 
+def _through_time(graph: Result) -> Verdict:
+    """The verdict on a series, where a column's past may tell what the other does next."""
+    edges, labels = links(graph), graph.structure.labels
+    leading = {edge.cause for edge in edges if edge.lag} or {edge.cause for edge in edges}
+    settled = {edge.cause for edge in edges if edge.directed}
+    if len(leading) != 1 or not leading >= settled:
+        return Verdict("undecided", None, 0.0, "Each acts on the other." if edges else RULED_OUT)
+    (cause,) = leading
+    evidence = f"The past of {labels[cause]!r} tells of {labels[1 - cause]!r}, and not the reverse."
+    verdict = "directed" if settled else "undecided"
+    return Verdict(verdict, "backward" if cause else "forward", 0.0, evidence)
+
+
 def _needed_margin(finding: Finding) -> float | None:
     """The least lead that would support the arc, with the other clues as they are."""
     clues = finding.clues
@@ -113,6 +134,11 @@ def _needed_margin(finding: Finding) -> float | None:
 
 def _usable_rows(table: Table) -> Table:
     require_pair(table, "pair_likelihood")
+    for column in table.design.role_columns:
+        raise DataError(
+            f"The column {table.labels[column]!r} cannot both be one of the pair and hold its time "
+            "or unit. Use discover, with all three columns."
+        )
     complete = table.take_whole_rows()
     for rows in (table, complete):
         require_rows(rows.shape[0], LEAST_ROWS, "pair_likelihood")

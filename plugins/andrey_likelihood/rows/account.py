@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
+from andrey_core.design import Design
 from andrey_core.display import counted
 from andrey_core.table import Table
 from andrey_core.timeline import is_series, unit_codes
 from andrey_likelihood.rows.arrange import Arrangement
+from andrey_likelihood.rows.units import LEAST_UNITS
 
 MOST_NAMED = 4
 
 
-def account(table: Table, arranged: Arrangement) -> list[str]:
+def account(table: Table, declared: Design, arranged: Arrangement) -> list[str]:
     """One line on the design and how to say otherwise; none if the rows are independent."""
-    design, declared, labels = arranged.design, table.design, table.labels
+    design, labels = arranged.design, table.labels
     parts, otherwise = [], []
     if is_series(design):
         time = design.time_column
@@ -44,6 +46,9 @@ def account(table: Table, arranged: Arrangement) -> list[str]:
 def reasons(arranged: Arrangement) -> dict[int, str]:
     """Why each column of the design is not in the graph."""
     found = dict.fromkeys(arranged.clocks, "It only tells the time.")
+    if len(arranged.traits) and arranged.groups is not None and arranged.units < LEAST_UNITS:
+        few = f"It is the same in all rows of a unit, and {arranged.units} units are too few."
+        found |= dict.fromkeys(arranged.traits.tolist(), few)
     if (time := arranged.design.time_column) is not None:
         found[time] = "It holds the time."
     if (unit := arranged.design.unit_column) is not None:

@@ -10,7 +10,7 @@ from andrey_core.errors import DataError
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.table import Table
 from andrey_core.timeline import LEAST_STEPS, Timeline, is_series, stamps_of, timeline, unit_codes
-from andrey_likelihood.rows.arrays import codes_of
+from andrey_likelihood.rows.arrays import clipped, codes_of, within_precision
 from andrey_likelihood.rows.clock import read_clock, tells_time
 from andrey_likelihood.rows.lags import Reach, find_reach, rows_with_past
 from andrey_likelihood.rows.units import constant_within
@@ -34,9 +34,11 @@ class Arrangement:
     rows: Ints
     present: Floats
     groups: Ints | None
+    units: int
     traits: Ints
     past: Floats
     lagged: tuple[tuple[int, int], ...] = ()
+    products: dict[tuple[int, int], list[int]] = attrs.field(factory=dict)
     offered: Bools
     kept: Bools
     controls: Floats | None = None
@@ -45,11 +47,12 @@ class Arrangement:
 
 
 def arrange(
-    table: Table, design: Design, columns: Sequence[int], max_lag: int | None
+    table: Table, design: Design, columns: Sequence[int], max_lag: int | None, needed: Bools
 ) -> Arrangement:
     """Arranges the ``columns`` of ``table`` under a settled ``design``.
 
-    ``max_lag`` is the largest lag, or None to choose it from the data.
+    ``max_lag`` is the largest lag, or None to choose it from the data. Columns that are
+    ``needed`` take part even if they only tell the time.
     """
     units, varying = unit_codes(table, design), np.array(columns, int)
     traits = varying[:0]
@@ -61,42 +64,54 @@ def arrange(
         # A unit's only row is its own mean, and tells nothing.
         rows = np.flatnonzero(np.bincount(units)[units] > 1)
     nothing = np.zeros((0, len(varying)), bool)
+    whole = (len(rows), len(varying)) == table.shape
     plain = Arrangement(
         design=design,
         columns=varying,
         rows=rows,
-        present=table.values[np.ix_(rows, varying)],
+        present=within_precision(table.values if whole else table.values[np.ix_(rows, varying)]),
         groups=None if units is None else codes_of(units[rows]),
+        units=0 if units is None else int(units.max()) + 1,
         traits=traits,
         past=np.empty((len(rows), 0)),
         offered=nothing,
         kept=nothing,
     )
-    return _in_time(plain, table, design, max_lag) if is_series(design) else plain
+    return _in_time(plain, table, max_lag, needed) if is_series(design) else plain
 
 
-def _in_time(plain: Arrangement, table: Table, design: Design, max_lag: int | None) -> Arrangement:
+def _in_time(plain: Arrangement, table: Table, max_lag: int | None, needed: Bools) -> Arrangement:
+    design = plain.design
     whole = timeline(table, design)
     order = whole.order
     line = Timeline(codes_of(whole.units[order]), whole.steps[order], whole.step)
     clocks = [
-        each for each in plain.columns.tolist() if tells_time(table.values[order, each], line)
+        each
+        for each in plain.columns.tolist()
+        if not needed[each] and tells_time(table.values[order, each], line)
     ]
     columns = np.setdiff1d(plain.columns, clocks)
-    values = table.values[np.ix_(order, columns)]
+    values = within_precision(table.values[np.ix_(order, columns)])
     if not len(columns):
         return attrs.evolve(plain, columns=columns, clocks=tuple(clocks))
     stamps, dates = stamps_of(table, design.time_column)
     clock = read_clock(values, line, stamps[order] if dates else None)
     text = np.array([table.columns[each].kind == "category" for each in columns])
     fine = [len(np.unique(each[~np.isnan(each)])) >= LEAST_VALUES_DETRENDED for each in values.T]
-    values = values - clock.course(values, line.units) * (fine & ~text)
+    values = values - clock.course(clipped(values), line.units) * (fine & ~text)
+    if max_lag is None and not len(_with_whole_past(line, 1)):
+        max_lag = 0  # two visits show what changed together, and no more
     if max_lag is None:
         reach = find_reach(values, text, line, clock.controls)
     else:
-        reach = Reach(max_lag, np.full(len(columns), max_lag))
+        reach = Reach(*np.full((2, len(columns)), max_lag), {})
     deepest = np.maximum(reach.own, reach.across)
     rows = _with_whole_past(line, int(deepest.max()))
+    if not len(rows):
+        raise DataError(
+            f"The series has too few steps for lags of up to {deepest.max():,}: at least "
+            f"{LEAST_STEPS} rows must have that many steps before them. Give a smaller max_lag."
+        )
     lagged = [(at, lag) for at, most in enumerate(deepest) for lag in range(1, most + 1)]
     sources, lags = np.array(lagged, int).reshape(-1, 2).T
     earlier = np.array([line.earlier(lag)[rows] for lag in range(deepest.max() + 1)])
@@ -109,7 +124,8 @@ def _in_time(plain: Arrangement, table: Table, design: Design, max_lag: int | No
         groups=None if plain.groups is None else codes_of(line.units[rows]),
         past=values[earlier[lags].T, sources],
         lagged=tuple(lagged),
-        offered=own | (lags <= reach.across)[:, None],
+        products=reach.products,
+        offered=own | (lags <= reach.across[sources])[:, None],
         kept=own & (lags == 1)[:, None],
         design=attrs.evolve(
             design,
@@ -125,10 +141,8 @@ def _in_time(plain: Arrangement, table: Table, design: Design, max_lag: int | No
 
 
 def _with_whole_past(line: Timeline, lags: int) -> Ints:
-    rows = np.flatnonzero(rows_with_past(line, min(lags, len(line.steps))))
-    if len(rows) < LEAST_STEPS:
-        raise DataError(
-            f"The series has too few steps for lags of up to {lags:,}: {len(rows)} rows have "
-            f"that many steps before them, and at least {LEAST_STEPS} must. Give a smaller max_lag."
-        )
-    return rows
+    """The rows that have so many steps before them and are not alone in their unit, if enough."""
+    rows = np.flatnonzero(rows_with_past(line, lags))
+    units = line.units[rows]
+    enough = len(rows) - len(np.unique(units)) + 1 >= LEAST_STEPS
+    return rows[np.bincount(units)[units] > 1] if enough else rows[:0]

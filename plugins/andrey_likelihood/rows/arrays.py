@@ -7,6 +7,10 @@ from scipy.stats import rankdata
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import standardize
 
+# In typical distances from the median. Squared, it still leaves the rest four of a float's digits.
+FURTHEST = 1e6
+GLANCE = 10_000
+
 
 def rank_scores(values: Floats) -> Floats:
     """Each column's ranks, with mean 0 and variance 1; an empty cell or a constant becomes 0."""
@@ -45,11 +49,33 @@ def centred(values: Floats, groups: Ints) -> Floats:
     return values - group_means(values, groups)[groups]
 
 
-def tamed(values: Floats) -> Floats:
-    """Standardized columns in which no wild value outweighs the rest; an empty cell becomes 0."""
+def clipped(values: Floats) -> Floats:
+    """``values``, with none much beyond the range of all but a fiftieth of its column."""
     low, high = np.nanquantile(values, [0.01, 0.99], axis=0)
     reach = np.where(high > low, (high - low) / 2, np.inf)
-    return np.nan_to_num(standardize(values.clip(low - reach, high + reach)))
+    return values.clip(low - reach, high + reach)
+
+
+def tamed(values: Floats) -> Floats:
+    """Standardized columns in which no wild value outweighs the rest; an empty cell becomes 0."""
+    return np.nan_to_num(standardize(clipped(values)))
+
+
+def within_precision(values: Floats) -> Floats:
+    """``values``, with none so far out that standardizing would round the others to one number."""
+    result = values
+    for at, column in enumerate(values.T):
+        some = column[:: len(column) // GLANCE + 1]
+        if not len(some := some[~np.isnan(some)]):
+            continue
+        middle = np.quantile(some, 0.5, method="lower")
+        if not len(distances := abs(some[some != middle] - middle)):
+            continue
+        reach = FURTHEST * np.quantile(distances, 0.5, method="lower")
+        if np.nanmax(column) > middle + reach or np.nanmin(column) < middle - reach:
+            result = result.copy() if result is values else result
+            result[:, at] = column.clip(middle - reach, middle + reach)
+    return result
 
 
 def thinned(rows: Ints, most: int) -> Ints:

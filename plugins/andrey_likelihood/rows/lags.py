@@ -1,5 +1,7 @@
 """How far back the past of a series matters."""
 
+from collections import defaultdict
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -10,26 +12,34 @@ from andrey_likelihood.rows.arrays import centred, codes_of, rank_scores, tamed,
 
 # A year of monthly figures. Longer delays are asked for with max_lag.
 HORIZON = 12
+USUAL_LAGS = 3
 MOST_ROWS = 4000
 MOST_TERMS = 12
 FEATURES = 4
+# Up to this many columns, their pairs are fewer than the other candidates.
+MOST_MULTIPLIED = 2 * FEATURES * HORIZON
 # Of what is left of a column. In a long series, smaller gains are those of a curve fitted roughly.
 LEAST_SHARE = 0.005
+LEAST_PRODUCT = 0.05
 
 
 class Reach(NamedTuple):
-    """The largest lag at which one column acts on another, and at which each acts on itself."""
+    """The largest lag at which each column is to be tried as a cause of others, and of itself.
 
-    across: int
+    ``products`` holds, for two columns whose last values act together, the columns they act on.
+    """
+
+    across: Ints
     own: Ints
+    products: dict[tuple[int, int], list[int]]
 
 
 def rows_with_past(line: Timeline, lags: int) -> Bools:
-    """Marks the rows that have all their last ``lags`` steps."""
-    whole = line.steps >= 0
-    for lag in range(1, lags + 1):
-        whole &= line.earlier(lag) >= 0
-    return whole
+    """Marks the rows that have all their last ``lags`` steps. The rows of ``line`` are in order."""
+    if lags >= len(line.steps):
+        return np.zeros(len(line.steps), bool)
+    earlier = line.earlier(lags)
+    return (earlier >= 0) & (earlier == np.arange(len(earlier)) - lags)
 
 
 def find_reach(values: Floats, text: Bools, line: Timeline, controls: Floats) -> Reach:
@@ -44,32 +54,45 @@ def find_reach(values: Floats, text: Bools, line: Timeline, controls: Floats) ->
     basis, sizes, _ = np.linalg.svd(centred(controls[rows], groups), full_matrices=False)
     basis = basis[:, sizes > 1e-6]
 
-    def cleared(taken: Ints) -> Floats:
-        block = centred(features[taken], groups)
+    def cleared(block: Floats) -> Floats:
+        block = centred(block, groups)
         return (block - basis @ (basis.T @ block)).astype(np.float32)
 
-    past = np.hstack([cleared(line.earlier(lag)[rows]) for lag in range(1, horizon + 1)])
-    present = cleared(rows)[:, :columns]
+    pasts = [cleared(features[line.earlier(lag)[rows]]) for lag in range(1, horizon + 1)]
+    pairs = list(combinations(np.flatnonzero(~text).tolist() * (columns <= MOST_MULTIPLIED), 2))
+    last = features[line.earlier(1)[rows], :columns]
+    past = np.hstack([*pasts, cleared(last[:, np.array(pairs, int).reshape(-1, 2)].prod(axis=2))])
+    present, products = cleared(features[rows, :columns]), defaultdict(list)
     free = len(rows) - groups.max() - basis.shape[1]
     # Half of BIC's price for the slope, and the price of picking it from all the candidates.
     price = np.log(max(free, 2)) / 4 + np.log(past.shape[1] * columns)
     least = max(LEAST_SHARE, -np.expm1(-2 * price / max(free, 1)))
-    across, own = 1, np.ones(columns, int)
+    across, own = np.ones((2, columns), int)
     for column, picked in enumerate(_pursue(past, present, least)):
-        for term in _pruned(past, present[:, column], picked, least):
+        for term, share in _pruned(past, present[:, column], picked, least).items():
             lag = term // (FEATURES * columns) + 1
+            if lag > horizon:
+                if share > LEAST_PRODUCT:
+                    products[pairs[term - horizon * FEATURES * columns]].append(column)
+                continue
+            # Long delays are rare, and each one makes every pair of columns a candidate again.
+            if share < least * max(1, lag / USUAL_LAGS) ** 0.5:
+                continue
             if term % columns == column:
                 own[column] = max(own[column], lag)
             else:
-                across = max(across, lag)
-    return Reach(across, own)
+                across[term % columns] = max(across[term % columns], lag)
+    # This search is rougher than the fit, so the usual lags that it sees anywhere are open to all.
+    return Reach(np.maximum(across, min(across.max(), USUAL_LAGS)), own, dict(products))
 
 
 def _horizon(line: Timeline) -> tuple[int, Bools]:
     """The most lags that leave half of the rows, and plenty for each lag."""
     horizon, whole = 1, line.earlier(1) >= 0
     needed = whole.sum() / 2
-    while horizon < HORIZON:
+    # Taking out a unit's mean makes a false memory at every lag, which shows in short units.
+    most = np.clip(len(line.steps) // (line.units.max() + 1) // 6, USUAL_LAGS, HORIZON)
+    while horizon < most:
         deeper = whole & (line.earlier(horizon + 1) >= 0)
         if deeper.sum() < max(needed, LEAST_STEPS * (horizon + 1) / 2):
             break
@@ -117,14 +140,14 @@ def _pursue(past: Floats, present: Floats, least: float) -> list[list[int]]:
     return picked
 
 
-def _pruned(past: Floats, target: Floats, terms: list[int], least: float) -> list[int]:
-    """Drops the weakest term until each that is left explains the share ``least``."""
+def _pruned(past: Floats, target: Floats, terms: list[int], least: float) -> dict[int, float]:
+    """The share that each term explains, once the weakest that fall short of ``least`` are gone."""
     both = np.column_stack([past[:, terms], target]).astype(float)
     gram, kept = both.T @ both + 1e-6 * np.eye(len(terms) + 1), list(range(len(terms)))
     while kept:
         precision = np.linalg.inv(gram[np.ix_([*kept, -1], [*kept, -1])])
         shares = precision[-1, :-1] ** 2 / precision[-1, -1] / precision.diagonal()[:-1]
         if shares.min() >= least:
-            break
+            return {terms[at]: share for at, share in zip(kept, shares, strict=True)}
         kept.pop(int(shares.argmin()))
-    return [terms[at] for at in kept]
+    return {}

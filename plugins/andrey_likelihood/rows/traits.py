@@ -5,19 +5,23 @@ unit's level: its mean, less what its causes within the unit account for. A trai
 only through such a cause then has no edge to it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import attrs
 import numpy as np
 
 from andrey_core.column import Column
+from andrey_core.design import Design
 from andrey_core.edge import Edge
+from andrey_core.errors import KnowledgeError
 from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Floats, Ints
+from andrey_core.result import Result
 from andrey_core.table import Table
 from andrey_core.timeline import unit_codes
 from andrey_likelihood.rows.arrange import Arrangement
 from andrey_likelihood.rows.arrays import centred, codes_of, group_means, rank_scores, tamed
+from andrey_likelihood.rows.units import LEAST_UNITS
 
 # A constant is rarely the effect of what varies, but an outcome recorded once for each unit can
 # be. So this direction leans, and is never supported by the data alone.
@@ -25,11 +29,40 @@ CONFIDENCE = 0.8
 MOST_LEVELS = 8
 
 
-def unit_table(table: Table, arranged: Arrangement, within: Iterable[Edge]) -> Table:
-    """One row a unit: the traits, and then the levels of the varying columns.
+def trait_edges(
+    table: Table,
+    arranged: Arrangement,
+    within: Sequence[Edge],
+    knowledge: Constraints,
+    fit: Callable[[Table, Constraints], Result],
+) -> list[Edge]:
+    """The edges that have a trait at one end, from a ``fit`` of independent rows.
 
-    ``within`` are the edges among the varying columns, by their indices in ``table``.
+    ``within`` are the edges among the varying columns. All are by their indices in ``table``.
     """
+    if not len(arranged.traits):
+        return []
+    columns = np.append(arranged.traits, arranged.columns)
+    known = _unit_knowledge(knowledge, arranged, within)
+    if arranged.units < LEAST_UNITS:
+        for ends in columns[np.argwhere(known.required)]:
+            raise KnowledgeError(
+                f"The knowledge requires {' -> '.join(repr(table.labels[at]) for at in ends)}, but "
+                f"one of them is the same in all rows of a unit, and {arranged.units} units are "
+                "too few. Remove that edge, or say unit=False."
+            )
+        return []
+    edges = []
+    for edge in fit(_unit_table(table, arranged, within), known).structure.edges:
+        cause, effect = columns[[edge.cause, edge.effect]]
+        if edge.orientation == "given" and not knowledge.fixes(cause, effect):
+            edge = attrs.evolve(edge, orientation="undecided", confidence=CONFIDENCE)
+        edges.append(attrs.evolve(edge, cause=cause, effect=effect))
+    return edges
+
+
+def _unit_table(table: Table, arranged: Arrangement, within: Iterable[Edge]) -> Table:
+    """One row a unit: the traits, and then the levels of the varying columns."""
     units = unit_codes(table, arranged.design)
     assert units is not None and arranged.groups is not None
     text = {at: table.columns[each].kind == "category" for at, each in enumerate(arranged.columns)}
@@ -54,15 +87,18 @@ def unit_table(table: Table, arranged: Arrangement, within: Iterable[Edge]) -> T
     np.fmax.at(traits, units, table.values[:, arranged.traits])
     columns = [table.columns[each] for each in arranged.traits]
     columns += [Column(table.labels[each]) for each in arranged.columns]
-    return Table(np.hstack([traits, levels]), tuple(columns))
+    return Table(np.hstack([traits, levels]), tuple(columns), Design(time=False, unit=False))
 
 
-def unit_knowledge(knowledge: Constraints, arranged: Arrangement) -> Constraints:
-    """The constraints on ``unit_table``: only edges that have a trait at one end.
-
-    These run from the trait, unless the knowledge rules that way out.
-    """
-    known = knowledge.take(np.append(arranged.traits, arranged.columns))
+def _unit_knowledge(
+    knowledge: Constraints, arranged: Arrangement, within: Iterable[Edge]
+) -> Constraints:
+    """Only edges that have a trait at one end; from it, unless the knowledge rules that way out."""
+    precedes = knowledge.precedes.copy()
+    for edge in within:
+        precedes[edge.cause, edge.effect] |= not edge.lag
+    known = attrs.evolve(knowledge, precedes=precedes)
+    known = known.take(np.append(arranged.traits, arranged.columns))
     trait = np.arange(len(known.required)) < len(arranged.traits)
     open_ways = trait[:, None] | (trait & ~known.permitted.T)
     return attrs.evolve(
