@@ -27,9 +27,10 @@ SYMBOLS = {
 }
 # How every headline starts, by which a saved text is known to be ours.
 OPENING = (
-    r"\A([\d,]+ edges? .*among [\d,]+ columns?|.+ causes .+\. |The data do not tell which way "
-    r"|.+ look independent\. |No link between .+ shows\. )"
-)
+    r"\A([\d,]+ edges? (and [\d,]+ hidden causes? )?among [\d,]+ columns?[,.]"
+    r"|NAME causes NAME( \(confidence [\d.]+\))?\. |The data do not tell which way NAME and"
+    r"|NAME and NAME look independent\. |No link between NAME and NAME shows\. )"
+).replace("NAME", r"""('.*'|".*"|-?\d+)""")
 # The levels of the default test of a pair, and of the published pruning of a graph. A link counts
 # as one that would show if a test at that level finds it four times in five.
 PAIR_LEVEL, GRAPH_LEVEL, POWER = 0.01, 0.001, 0.8

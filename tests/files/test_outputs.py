@@ -6,6 +6,7 @@ from made_up_results import random_result
 from andrey_core import ConfigError, registry
 from andrey_core.files.outputs import check_outputs, exporter_for, write_whole
 from andrey_core.formats.results import JsonExporter
+from andrey_core.testing import samples
 
 
 @pytest.fixture
@@ -86,3 +87,13 @@ def test_a_file_with_the_same_content_or_none_loses_nothing(table):
     table.write_text("")
     write_whole(table, b"new")
     assert table.read_bytes() == b"new"
+
+
+def test_every_printed_result_is_known_as_ours_and_prose_is_not(tmp_path):
+    path = tmp_path / "notes.txt"
+    for result in samples.varied_results().values():
+        result.save(path)
+        check_outputs([path])
+    path.write_text("Smoking causes cancer. Ask why.")
+    with pytest.raises(ConfigError, match="--overwrite"):
+        check_outputs([path])
