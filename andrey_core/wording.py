@@ -31,9 +31,9 @@ OPENING = (
     r"|NAME causes NAME( \(confidence [\d.]+\))?\. |The data do not tell which way NAME and"
     r"|NAME and NAME look independent\. |No link between NAME and NAME shows\. )"
 ).replace("NAME", r"""('.*'|".*"|-?\d+)""")
-# The levels of the default test of a pair, and of the published pruning of a graph. A link counts
-# as one that would show if a test at that level finds it four times in five.
-PAIR_LEVEL, GRAPH_LEVEL, POWER = 0.01, 0.001, 0.8
+# The levels of the default test of a pair, and of the published pruning of a graph. The power is
+# high, since methods that allow for curves have less than the test of a straight line.
+PAIR_LEVEL, GRAPH_LEVEL, POWER = 0.01, 0.001, 0.95
 # Cohen's (1988) small correlation.
 SLIGHT = 0.1
 MOST_CHANGES_SHOWN = 5
@@ -101,12 +101,16 @@ def weakest_link(result: Result) -> float | None:
 
     >>> from andrey_core.testing.samples import result
     >>> round(weakest_link(result(pair=True)), 2)
-    0.24
+    0.29
     """
-    if not (rows := _rows_used(result)):
+    if (rows := _rows_used(result) or 0) < 1:
         return None
     level, quantile = PAIR_LEVEL if result.verdict else GRAPH_LEVEL, NormalDist().inv_cdf
-    return math.tanh((quantile(1 - level / 2) + quantile(POWER)) / math.sqrt(max(rows - 3, 1)))
+    bar = quantile(1 - level / 2)
+    if not result.verdict:
+        # The price of an edge under the extended BIC (Chen and Chen 2008) grows with the table.
+        bar = max(bar, math.sqrt(math.log(rows * len(result.structure.labels) ** 2)))
+    return math.tanh((bar + quantile(POWER)) / math.sqrt(max(rows - 3, 1)))
 
 
 def absence(result: Result) -> str | None:
@@ -114,7 +118,7 @@ def absence(result: Result) -> str | None:
 
     >>> from andrey_core.testing.samples import result
     >>> absence(result(pair=True, linked=False))
-    '200 rows are too few to rule out a link: one with a correlation of up to about 0.24 could...'
+    '200 rows are too few to rule out a link: one with a correlation of up to about 0.29 could...'
     """
     design, graph = result.design, result.structure
     columns = len(graph.labels) - len(
