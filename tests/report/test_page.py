@@ -117,7 +117,9 @@ def test_a_series_report_has_its_lags_hidden_causes_changes_notes_and_questions(
         page.texts
     )
     [question] = result.questions
-    assert {question.text, question.option, question.python} <= set(page.texts)
+    assert {question.text, question.option, question.python, question.reverse.option} <= set(
+        page.texts
+    )
     assert "5 links" in page.texts and not {"time", "during"} & set(page.tags)
 
 
