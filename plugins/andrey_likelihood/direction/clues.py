@@ -10,7 +10,7 @@ STANDING = ("shape", "tied partners", "links", "relatives", "link strength")
 
 class Margins(NamedTuple):
     """For each arc, in nats: its ``lead`` over its closest rival, its own ``gain``, and how much of
-    a lead its cause's recording could ``fake``. Independences alone fix a ``compelled`` arc, and an
+    a lead its ends' recording could ``fake``. Independences alone fix a ``compelled`` arc, and an
     experiment changed just one end of a ``tested`` one."""
 
     rows: float

@@ -42,8 +42,9 @@ def _margins(
         summaries = np.array([column.summary for column in sample.columns])
         blur[gappy] += [selective_share(~sample.seen[each], summaries) for each in gappy]
     gain = np.array([found.score.gain(*arc, parents[arc[1]]) for arc in arcs])
-    # Were the cause an effect, the noise that it would have is hidden up to this many nats.
-    fake = 0.5 * rows * np.logaddexp(0, np.log(blur[[arc[0] for arc in arcs]]) + 2 * gain / rows)
+    # Ties hide the noise that either end would have as the effect, up to this many nats.
+    coarser = np.array([max(blur[cause], blur[effect]) for cause, effect in arcs])
+    fake = 0.5 * rows * np.logaddexp(0, np.log(coarser) + 2 * gain / rows)
     fixed = compelled(parents, {arc for arc in arcs if problem.knowledge.fixes(*arc)})
     return Margins(
         rows,

@@ -60,11 +60,12 @@ def encode(values: Floats, seed: int, column: int, category: bool) -> Encoded:
     heaps = find_heaps(own)
     rest = ~np.isin(own, heaps)
     untied = np.full(len(own), np.median(own[rest]))
-    untied[rest] = spread_ties(own[rest], np.random.default_rng([seed, column]))
+    rng = np.random.default_rng([seed, column])
+    untied[rest] = spread_ties(own[rest], rng)
     warps = find_warps(untied[rest])
     inside = np.clip(own, untied.min(), untied.max())
     features = number_features(own, warps[-1](inside) if warps else own, heaps)
-    responses = number_responses(own, untied, heaps, warps) + ordinal
+    responses = number_responses(own, untied, heaps, warps, rng) + ordinal
     return Encoded(features, responses, features.spread[0, 0])
 
 

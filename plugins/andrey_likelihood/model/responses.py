@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_likelihood.model.entropy import gaussian_nats, noise_nats
@@ -40,7 +41,7 @@ Response = tuple[Part, ...]
 
 
 def number_responses(
-    values: Floats, untied: Floats, heaps: Floats, warps: list[Formula]
+    values: Floats, untied: Floats, heaps: Floats, warps: list[Formula], rng: np.random.Generator
 ) -> list[Response]:
     """Whether a row is on each heap, and then the ``untied`` value of those that are on none."""
     parts, rest = [], np.ones(len(values), bool)
@@ -54,15 +55,31 @@ def number_responses(
         Scale(warp(untied), mass + WARP_COST / len(values) - warp.log_slope(untied), warp)
         for warp in warps
     ]
-    # On normal scores the column's own law is as free with causes as it is without them.
-    own_law = min(noise_nats(each.target[rest]) + each.jacobian[rest].sum() for each in scales)
-    gaussian = min(gaussian_nats(each.target[rest]) + each.jacobian[rest].sum() for each in scales)
-    if gaussian - own_law > ODD_LAW * rest.sum():
-        warp = NormalScores.of(untied[rest])
-        scores = warp(untied)
-        jacobian = (own_law + RANK_COST - noise_nats(scores[rest])) / rest.sum()
-        scales.append(Scale(scores, np.full(len(values), jacobian), warp))
-    return [(*parts, Part(rest, scales=tuple(scales)))]
+    own_law, gaussian = (
+        min(nats(each.target[rest]) + each.jacobian[rest].sum() for each in scales)
+        for nats in (noise_nats, gaussian_nats)
+    )
+    if len(heaps):
+        counts = np.append((values == heaps[:, None]).sum(axis=1), rest.sum())
+        own_law -= counts @ np.log(counts / len(values))
+        ranked = Part(np.ones(len(values), bool), scales=(_ranked(values, own_law, rng),))
+        return [(*parts, Part(rest, scales=tuple(scales))), (ranked,)]
+    if gaussian - own_law > ODD_LAW * len(values):
+        scales.append(_ranked(values, own_law, rng))
+    return [(Part(rest, scales=tuple(scales)),)]
+
+
+def _ranked(values: Floats, own_law: float, rng: np.random.Generator) -> Scale:
+    """Normal scores, with ties broken at random, where the column alone takes ``own_law`` nats.
+
+    On this scale a column's own law is as free with causes as it is without them. Otherwise a
+    column with a cap, brackets or separate modes would be cheapest as a root.
+    """
+    order = np.lexsort((rng.random(len(values)), values))
+    warp = NormalScores(values[order], ndtri((np.arange(len(values)) + 0.5) / len(values)))
+    target = warp.scores[np.argsort(order)]
+    jacobian = (own_law + RANK_COST - noise_nats(target)) / len(values)
+    return Scale(target, np.full(len(values), jacobian), warp)
 
 
 def level_responses(levels: Ints, ordered: bool) -> list[Response]:

@@ -92,7 +92,8 @@ class Sample:
         fits: list[ColumnFit] = []
         rows = self.rows_of(effect) if rows is None else rows
         for response in self.columns[effect].responses:
-            if fits and fits[0].parts[-1].part.scales and fits[0].nats > COARSE * len(rows):
+            dense = fits and fits[0].parts[-1].part.scales and fits[0].nats > COARSE * len(rows)
+            if dense and not response[0].scales:
                 break
             parts: list[PartFit] = []
             parents: frozenset[int] = frozenset()

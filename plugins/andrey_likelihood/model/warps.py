@@ -2,7 +2,7 @@
 
 import attrs
 import numpy as np
-from scipy.special import expit, ndtri
+from scipy.special import expit
 
 from andrey_core.numerics import Floats
 
@@ -63,13 +63,6 @@ class NormalScores:
 
     ordered: Floats
     scores: Floats
-
-    @classmethod
-    def of(cls, untied: Floats) -> "NormalScores":
-        return cls(np.sort(untied), ndtri((np.arange(len(untied)) + 0.5) / len(untied)))
-
-    def __call__(self, values: Floats) -> Floats:
-        return np.interp(values, self.ordered, self.scores)
 
     def inverse(self, warped: Floats) -> Floats:
         return np.interp(warped, self.scores, self.ordered)
