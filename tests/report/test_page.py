@@ -15,7 +15,7 @@ from andrey_core.column import Column
 from andrey_core.design import Design
 from andrey_core.display import safe
 from andrey_core.edge import Edge
-from andrey_core.effects.value import Contrast, Effect, Point
+from andrey_core.effects import Contrast, Effect, Point
 from andrey_core.protocols import Curve
 from andrey_core.result import Result
 from andrey_core.sections import Frequency, Stability
