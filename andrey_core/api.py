@@ -70,15 +70,19 @@ def direction(
     *,
     method: Any = DEFAULT_PAIR_METHOD,
     knowledge: Knowledge | None = None,
+    time: bool | None = None,
+    unit: bool | None = None,
     seed: int = 0,
     **parameters: Any,
 ) -> Result:
     """Tells which of two columns causes the other, if the data can.
 
     Args:
-        data: A table of exactly two columns, whose rows are independent.
+        data: A table of exactly two columns.
         method: An estimator for pairs, given as for ``discover``.
         knowledge: What you know already.
+        time: True for rows in order, or False for independent rows. By default the table decides.
+        unit: False if the rows are not grouped. For a column of times or units, use ``discover``.
         seed: The seed of every random choice.
         parameters: The method's own.
 
@@ -91,7 +95,7 @@ def direction(
     >>> direction({"dose": dose, "response": dose + noise}).verdict.verdict
     'undecided'
     """
-    roles = _roles_among(parameters)
+    roles = attrs.evolve(_roles_among(parameters), time=time, unit=unit)
     estimator = build("estimator", method, **parameters)
     require_verdict(estimator)
     return _cautioned(fit(estimator, data, knowledge, seed, roles))

@@ -58,7 +58,7 @@ def fit(
     check_arguments(method, knowledge, seed)
     roles = roles or Roles()
     check_roles(estimator, roles)
-    table = roles.table(data, dated=takes_of(estimator).time)
+    table = roles.table(data, dated=takes_dates(estimator))
     constraints = (knowledge or Knowledge()).resolve(table.labels)
     check_taken(estimator, table, constraints)
     spec = spec_of(estimator)
@@ -106,6 +106,11 @@ def check_arguments(method: str, knowledge: object, seed: int) -> None:
         )
 
 
+def takes_dates(estimator: Estimator) -> bool:
+    """Whether an index of dates can be one more column: not so for a pair."""
+    return takes_of(estimator).time and not getattr(estimator, "pair", False)
+
+
 def check_roles(estimator: Estimator, roles: Roles) -> None:
     """Raises a ``ConfigError`` for any of the ``roles`` that the ``estimator`` does not take.
 
@@ -117,6 +122,12 @@ def check_roles(estimator: Estimator, roles: Roles) -> None:
             raise ConfigError(
                 f"{name_of(estimator)} {fault}. The default method of discover, "
                 f"{DEFAULT_METHOD.partition(':')[2]}, can.",
+                (role,),
+            )
+        if role in roles.columns and getattr(estimator, "pair", False):
+            raise ConfigError(
+                f"{name_of(estimator)} takes two columns, and no third for the {role}. Use "
+                "discover, with all three.",
                 (role,),
             )
 

@@ -80,6 +80,8 @@ def _answer(result: Result, verdict: Verdict) -> str:
     sure = "".join(
         f" (confidence {confidence_text(e)})" for e in checked if e.confidence is not None
     )
+    if len({edge.cause for edge in links(result) if edge.directed}) == 2:
+        return f"{first} and {second} act on each other through time."
     if verdict.verdict == "directed":
         sentence = f"{cause} causes {effect}{sure}."
     elif verdict.verdict == "undecided":
@@ -156,6 +158,11 @@ def confidence_text(edge: Edge) -> str:
         return ""
     percent = math.floor(round(100 * edge.confidence, 9))
     return f"{(percent if edge.lag or edge.orientation == 'given' else min(percent, 99)) / 100:.2f}"
+
+
+def lists_edges(result: Result) -> bool:
+    """Whether a ``result`` has edges beyond its headline: a graph's, or a pair's lagged ones."""
+    return any(edge.lag or not result.verdict for edge in links(result))
 
 
 def edge_table(result: Result) -> list[list[str]]:
@@ -242,7 +249,7 @@ def legend(result: Result) -> list[str]:
     >>> legend(result())[0]
     '-?- is undecided: the two are linked, but either direction, or a hidden common cause, may...'
     """
-    used = set() if result.verdict else {EDGE_TYPES[edge.marks][1] for edge in links(result)}
+    used = {EDGE_TYPES[edge.marks][1] for edge in links(result) if lists_edges(result)}
     return [f"{symbol} {meaning}." for symbol, meaning in SYMBOLS.items() if symbol in used]
 
 
@@ -318,7 +325,7 @@ def describe(result: Result, most_edges: int | None = None) -> str:
     """
     parts = [[headline(result)]]
     header, *rows = edge_table(result)
-    if rows and not result.verdict:
+    if lists_edges(result):
         shown = rows[:most_edges]
         parts.append(_aligned([header, *shown]))
         if len(shown) < len(rows):

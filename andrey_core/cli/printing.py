@@ -25,7 +25,7 @@ def print_outcome(outcome: Result | Comparison, style: str) -> None:
 def _print_result(result: Result, console: Console) -> None:
     console.print(wording.headline(result), style="" if result.verdict else "bold")
     header, *rows = wording.edge_table(result)
-    if rows and not result.verdict:
+    if wording.lists_edges(result):
         grid = terminal.table(header, rows)
         for line, row in zip(grid.rows, rows, strict=True):
             if row[header.index("orientation")] == "undecided":

@@ -9,6 +9,7 @@ import pandas as pd
 from andrey_core.column import Label
 from andrey_core.config import under
 from andrey_core.errors import ConfigError
+from andrey_core.fitting import takes_dates
 from andrey_core.formats.graphs import read_named_graph
 from andrey_core.formats.tables import read_table
 from andrey_core.hooks import stage
@@ -17,7 +18,6 @@ from andrey_core.knowledge import Knowledge
 from andrey_core.named_graph import NamedGraph
 from andrey_core.pipeline import selection
 from andrey_core.pipeline.plan import Pipeline
-from andrey_core.protocols import takes_of
 from andrey_core.table import Table
 
 
@@ -50,7 +50,7 @@ def _frame(pipeline: Pipeline) -> pd.DataFrame:
     if pipeline.example:
         return pipeline.example.table(pipeline.seed)
     if not isinstance(pipeline.data, str):
-        dated = all(takes_of(each).time for each in pipeline.methods().values())
+        dated = all(map(takes_dates, pipeline.methods().values()))
         return pd.DataFrame(rectangular(pipeline.roles.with_index(pipeline.data, dated)))
     with under("data"), stage("reading"):
         options = {"sheet": pipeline.sheet, **(pipeline.reading or {})}

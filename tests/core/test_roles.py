@@ -81,7 +81,7 @@ def test_a_bad_role_is_named(roles, error, message):
 
 
 @pytest.mark.parametrize("role", [{"time": True}, {"unit": "a"}, {"condition": "a"}])
-@pytest.mark.parametrize("function", ["score_matching", "loci", "direction"])
+@pytest.mark.parametrize("function", ["score_matching", "loci"])
 def test_a_method_for_independent_rows_refuses_a_role_and_names_the_default(function, role):
     with pytest.raises(ConfigError, match="default method of discover, likelihood"):
         getattr(andrey_core, function)(frame(), **role)
@@ -109,3 +109,11 @@ def test_an_index_of_dates_is_a_column_only_for_a_method_that_takes_time():
         assert fit(dated, method=TakesAll()).table.columns[-1].kind == "date"
         assert len(fit(dated, method=TakesAll(), time=False).table.columns) == 4
         assert len(fit(dated, method=Correlated()).table.columns) == 4
+
+
+def test_a_pair_stays_two_columns():
+    dated = pd.DataFrame(frame(), index=pd.date_range("2020-01-01", periods=120))
+    assert andrey_core.direction(dated[["a", "b"]]).structure.labels == ("a", "b")
+    assert andrey_core.direction(dated[["a", "b"]], time=False).config["time"] is False
+    with pytest.raises(ConfigError, match="no third for the time"):
+        andrey_core.direction(DATA[["day", "a", "b"]], time="day")

@@ -122,3 +122,11 @@ def test_a_name_prompts_a_question_against_the_data_but_not_against_knowledge(or
     edges = [Edge(1, 0, 0.3, orientation), Edge(0, 2, 0.3, "undecided", confidence=0.6)]
     result = Result(structure=Graph(("sex", "height", "pay"), edges), ordering=[1, 0, 2])
     assert (result.questions[0].option == "--first sex") == asked
+
+
+def test_a_pair_that_feeds_back_says_so_and_lists_its_lags():
+    edges = [Edge(0, 1, 0.5, "given", lag=1), Edge(1, 0, 0.5, "given", lag=2)]
+    pair = samples.varied_results()["an undecided pair"]
+    lines = str(attrs.evolve(pair, structure=Graph(("b", "a"), edges, "series"))).splitlines()
+    assert lines[0] == "'b' and 'a' act on each other through time."
+    assert "lag" in lines[2]
