@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any
 
 import attrs
-import networkx
 import numpy as np
 
 from andrey_core.edge import orientation_for
@@ -135,6 +134,8 @@ def _outcomes(
         result = subject(table, constraints, 0)
         yield result.structure, result.ordering
     else:
+        import networkx  # late: any package's malformed metadata keeps it from loading
+
         precedes = networkx.DiGraph(constraints.precedes)
         for wanted in (samples.ORDER, samples.ORDER[::-1]):
             order = tuple(networkx.lexicographical_topological_sort(precedes, wanted.index))
