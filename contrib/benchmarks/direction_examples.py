@@ -22,6 +22,7 @@ class Example(NamedTuple):
     real: bool
     table: pd.DataFrame
     arrows: set
+    weight: float = 1.0
 
 
 def tiered(path: Path) -> Iterator[Example]:
@@ -46,6 +47,26 @@ def tiered(path: Path) -> Iterator[Example]:
             for effect in later
         }
         yield Example(name, path.parent.name, True, table.sample(frac=1, random_state=0), arrows)
+
+
+def pairs_within(example: Example, count: int = 3) -> Iterator[Example]:
+    """Some clearly related pairs of a table, each on its own, which together weigh as one."""
+    ranks = example.table.apply(lambda each: pd.factorize(each, sort=True)[0]).corr("spearman")
+    related = sorted(arrow for arrow in example.arrows if abs(ranks.loc[arrow]) > 0.2)
+    for index in np.random.default_rng(0).permutation(len(related))[:count]:
+        table, arrows = example.table[list(related[index])], {related[index]}
+        yield Example(example.name, "pairs within them", True, table, arrows, 1 / count)
+
+
+def listed_pairs(path: Path) -> Iterator[Example]:
+    """The pairs of a file with the columns ``pair, weight, cause, effect``.
+
+    They weigh double: their directions are known better than any that tiers give.
+    """
+    for number, rows in pd.read_csv(path).groupby("pair"):
+        table, weight = rows[["cause", "effect"]], rows.weight.iloc[0]
+        name = path.name.partition(".")[0]
+        yield Example(f"{name} {number}", name, True, table, {("cause", "effect")}, 2 * weight)
 
 
 def simulated(count: int, seed: int) -> Iterator[Example]:

@@ -12,15 +12,16 @@ from typing import NamedTuple
 import click
 import numpy as np
 from andrey_likelihood.direction import confidence
-from andrey_likelihood.direction.clues import STANDING, Clues
+from andrey_likelihood.direction.clues import LEADS, STANDING, Clues
 from andrey_likelihood.direction.confidence import Weights
 from andrey_likelihood.direction.gathering import gather
 from andrey_likelihood.direction.leaning import lean
-from andrey_likelihood.discovery import Settings, discover
+from andrey_likelihood.discovery import discover
 from andrey_likelihood.links import without_leaks
 from andrey_likelihood.recording import HABITS
 from andrey_likelihood.search.signs import SIGNS
-from direction_examples import Example, simulated, tiered
+from andrey_likelihood.solving import Settings
+from direction_examples import Example, listed_pairs, pairs_within, simulated, tiered
 from harness import Markdown
 from scipy.special import expit
 
@@ -36,6 +37,7 @@ NAMES = {
     "margins": confidence.MARGIN_CLUES,
     "habits": (*HABITS, "closeness"),
     "surroundings": ("habits", "ties to roots", *STANDING),
+    "pair": ("habits", "any lead", *LEADS, *(f"{each}, with ties" for each in LEADS)),
 }
 
 
@@ -46,6 +48,8 @@ class Case(NamedTuple):
     real: bool
     clues: Clues
     truth: np.ndarray
+    study: str
+    weight: float
 
     @property
     def verdicts(self) -> np.ndarray:
@@ -62,7 +66,7 @@ def case_of(example: Example) -> Case | None:
         clues = gather(finding.found, without_leaks(finding.found, settings.tolerance), widely=True)
     labels = [table.labels[each] for each in columns]
     truth = np.array([[(a, b) in example.arrows for b in labels] for a in labels], int)
-    return Case(example.source, example.real, clues, truth - truth.T)
+    return Case(example.source, example.real, clues, truth - truth.T, example.name, example.weight)
 
 
 def logistic(clues: list, verdicts: list, says: list) -> np.ndarray:
@@ -84,26 +88,32 @@ def logistic(clues: list, verdicts: list, says: list) -> np.ndarray:
 
 
 def fit(cases: list[Case]) -> Weights:
-    graphs = [case for case in cases if len(case.truth) > 2]
+    pairs = [case for case in cases if case.clues.leads is not None]
+    graphs = [case for case in cases if case.clues.leads is None]
     signs = logistic(
         [case.clues.signs[None] for case in graphs],
         [np.array([-1 if case.real else 1]) for case in graphs],
         [2] * len(graphs),
     )
-    trusts = [confidence.trust(case.clues.signs, Weights(*[signs] * 4)) for case in cases]
+    trusts = [confidence.trust(case.clues.signs, Weights(*[signs] * 5)) for case in cases]
     margins = logistic(
         [confidence.margin_clues(case.clues.margins) for case in cases],
         [case.verdicts for case in cases],
         trusts,
     )
-    real = [case for case in cases if case.real]
+    real = [case for case in graphs if case.real]
     verdicts, evenly = [case.verdicts for case in real], [1] * len(real)
     own = [confidence.habit_clues(case.clues.surroundings)[case.clues.arcs] for case in real]
     habits = logistic([each[:, 1] - each[:, 0] for each in own], verdicts, evenly)
     around = [
         confidence.surrounding_clues(c.clues.surroundings, c.clues.arcs, habits) for c in real
     ]
-    return Weights(signs, margins, habits, logistic(around, verdicts, evenly))
+    pair = logistic(
+        [confidence.pair_clues(case.clues, habits) for case in pairs],
+        [case.verdicts for case in pairs],
+        [case.weight for case in pairs],
+    )
+    return Weights(signs, margins, habits, logistic(around, verdicts, evenly), pair)
 
 
 def judged(case: Case, weights: Weights) -> list[tuple[float, bool]]:
@@ -116,10 +126,12 @@ def judged(case: Case, weights: Weights) -> list[tuple[float, bool]]:
 def validated(cases: list[Case]) -> list[Markdown]:
     """Each table is judged by weights that were fitted without it."""
     links: dict[str, list] = {}
-    for fold in range(FOLDS):
-        weights = fit([case for at, case in enumerate(cases) if at % FOLDS != fold])
-        for case in cases[fold::FOLDS]:
-            for key in (case.source, *["all real tables"] * case.real):
+    studies = sorted({case.study for case in cases})
+    for fold in (set(studies[start::FOLDS]) for start in range(FOLDS)):
+        weights = fit([case for case in cases if case.study not in fold])
+        for case in (case for case in cases if case.study in fold):
+            whole = case.real and case.clues.leads is None
+            for key in (case.source, *["all real tables"] * whole):
                 links.setdefault(key, []).extend(judged(case, weights))
     rows = []
     for source, found in sorted(links.items()):
@@ -152,11 +164,14 @@ def write(weights: Weights) -> None:
 @click.command()
 @click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--simulations", default=300, help="Simulated graphs, with three pairs to each.")
+@click.option("--pairs", type=click.Path(exists=True, path_type=Path), help="A file of real pairs.")
 @click.option("--save", is_flag=True, help="Replace the installed weights.")
-def main(folders: tuple[Path, ...], simulations: int, save: bool) -> None:
+def main(folders: tuple[Path, ...], simulations: int, pairs: Path | None, save: bool) -> None:
     """Fit and validate on FOLDERS, each with a tiers.toml; see README.md."""
     warnings.simplefilter("ignore")
     examples = [each for folder in folders for each in tiered(folder / "tiers.toml")]
+    examples += [pair for example in examples for pair in pairs_within(example)]
+    examples += listed_pairs(pairs) if pairs else []
     cases = list(filter(None, map(case_of, [*examples, *simulated(simulations, seed=7)])))
     click.echo("\n\n".join(map(str, validated(cases))))
     if save:

@@ -7,7 +7,7 @@ from andrey_likelihood.scores.additive import AdditiveScore
 from andrey_likelihood.scores.counts import CountScore
 from andrey_likelihood.scores.family import Columns
 from andrey_likelihood.scores.full import FullScore
-from andrey_likelihood.scores.prices import leak_prices
+from andrey_likelihood.scores.near_copies import leak_prices
 from andrey_likelihood.search.graph import Found
 from andrey_likelihood.workers import in_threads
 
@@ -20,8 +20,7 @@ def without_leaks(found: Found, tolerance: float) -> list[Columns]:
     score, parents = found.score, [family.parents for family in found.state.families]
     if isinstance(score, CountScore):
         return parents
-    rows = score.sample.freedom * score.sample.rows
-    leaks = leak_prices(np.clip(2 * found.associated / rows, 0, 0.999), rows, tolerance)
+    leaks = leak_prices(score.sample, found.associated, tolerance)
     wary = type(score)(score.sample, score.prices.plus(leaks))
 
     def kept(column: int, own: Columns) -> Columns:

@@ -6,6 +6,8 @@ from andrey_core.numerics import Bools, Floats, Ints
 
 # In the order of ``Surroundings.standing``.
 STANDING = ("shape", "tied partners", "links", "relatives", "link strength")
+# In the order of ``Clues.leads``.
+LEADS = ("close fit", "full model", "additive model")
 
 
 class Margins(NamedTuple):
@@ -31,9 +33,13 @@ class Surroundings(NamedTuple):
 
 
 class Clues(NamedTuple):
-    """``arcs`` has a row for each cause and effect, as the search left them."""
+    """``arcs`` has a row for each cause and effect, as the search left them.
+
+    A table of just two columns also has the ``leads`` of its link, in nats.
+    """
 
     signs: Floats
     arcs: Ints
     margins: Margins
     surroundings: Surroundings | None
+    leads: Floats | None

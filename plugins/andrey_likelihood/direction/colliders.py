@@ -25,7 +25,7 @@ def compelled(parents: Sequence[Columns], known: set[Arc]) -> set[Arc]:
                 apart(one, other) and {(one, effect), (other, effect)} <= fixed
                 for one in others
                 for other in others
-                if min(one, other) < size
+                if not {one, other} <= parents[cause]
             )
         )
 

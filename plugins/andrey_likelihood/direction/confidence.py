@@ -16,6 +16,7 @@ from scipy.special import expit
 
 from andrey_core.numerics import Floats, Ints
 from andrey_likelihood.direction.clues import Clues, Margins, Surroundings
+from andrey_likelihood.search.signs import SIGNS
 
 MARGIN_CLUES = ("any lead", "compelled lead", "lead in shape", "lead in shape for its gain")
 # The margins count from the first of these chances that the table obeys the model, and count alone
@@ -34,6 +35,7 @@ class Weights(NamedTuple):
     margins: Floats
     habits: Floats
     surroundings: Floats
+    pair: Floats
 
 
 @cache
@@ -80,12 +82,31 @@ def surrounding_clues(around: Surroundings, arcs: Ints, habit_weights: Floats) -
     ])  # fmt: skip
 
 
+def pair_clues(clues: Clues, habit_weights: Floats) -> Floats:
+    """One row: the habits, and then the leads as they count without ties and with them."""
+    assert clues.surroundings and clues.leads is not None
+    habits = surrounding_clues(clues.surroundings, clues.arcs, habit_weights)[0, 0]
+    margins, tied = clues.margins, clues.signs[SIGNS.index("ties")]
+    leads = np.sign(clues.leads) * np.maximum(np.abs(clues.leads) - margins.fake, 0)
+    leads = np.arcsinh(leads / np.sqrt(margins.gain + 1))
+    return np.concatenate(
+        [[habits, np.tanh(clues.leads[0] / 2)], (1 - tied) * leads, tied * leads]
+    )[None]
+
+
+def _summed(clues: Floats, weights: Floats, hints: int) -> Floats:
+    """The first ``hints`` clues may rest on how the columns were recorded, and only lean."""
+    hinted = (clues[:, :hints] @ weights[:hints]).clip(-MOST_FROM_HABITS, MOST_FROM_HABITS)
+    return hinted + clues[:, hints:] @ weights[hints:]
+
+
 def log_odds(clues: Clues, weights: Weights) -> Floats:
+    if clues.leads is not None:
+        return _summed(pair_clues(clues, weights.habits), weights.pair, 2)
     by_margins = np.maximum(margin_clues(clues.margins) @ weights.margins, 0)
     if clues.surroundings is None:
         return by_margins
-    terms = surrounding_clues(clues.surroundings, clues.arcs, weights.habits) * weights.surroundings
-    terms[:, 0] = terms[:, 0].clip(-MOST_FROM_HABITS, MOST_FROM_HABITS)
+    around = surrounding_clues(clues.surroundings, clues.arcs, weights.habits)
     tested = clues.margins.tested & clues.margins.compelled
     share = np.maximum(trust(clues.signs, weights), LEAST_TRUST_IF_TESTED * tested)
-    return share * by_margins + (1 - share) * terms.sum(axis=1)
+    return share * by_margins + (1 - share) * _summed(around, weights.surroundings, 1)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from andrey_core.numerics import Floats
+from andrey_likelihood.direction.close_fit.accounts import close_lead
 from andrey_likelihood.direction.clues import Clues, Margins, Surroundings
 from andrey_likelihood.direction.colliders import compelled
 from andrey_likelihood.model.sample import Sample
@@ -11,6 +12,7 @@ from andrey_likelihood.recording import Recording, selective_share
 from andrey_likelihood.scores.additive import AdditiveScore
 from andrey_likelihood.scores.family import Columns, Score
 from andrey_likelihood.scores.full import FullScore
+from andrey_likelihood.scores.prices import Prices
 from andrey_likelihood.search.graph import Found
 
 # The shape of a link is read on this many rows. More gave no better directions on real tables.
@@ -24,11 +26,13 @@ def gather(found: Found, parents: list[Columns], widely: bool) -> Clues:
     size = found.problem.size
     arcs = [(cause, at) for at in range(size) for cause in sorted(parents[at]) if cause < size]
     recordings = found.problem.recordings
+    alone = len(found.problem.categories) == 2 and len(arcs) == 1
     return Clues(
         found.signs,
         np.array(arcs, int).reshape(-1, 2),
         _margins(found, parents, arcs, recordings),
-        _surroundings(found, parents, arcs, recordings) if widely and arcs else None,
+        _surroundings(found, parents, arcs, recordings) if (widely or alone) and arcs else None,
+        _alone(found, *arcs[0]) if alone else None,
     )
 
 
@@ -48,12 +52,29 @@ def _margins(
     fixed = compelled(parents, {arc for arc in arcs if problem.knowledge.fixes(*arc)})
     return Margins(
         rows,
-        np.array([min(found.margins[arc], rows) for arc in arcs]),
+        np.array([_evident_margin(found, *arc) for arc in arcs]).clip(0, rows),
         gain,
         fake,
         np.array([arc in fixed for arc in arcs], bool),
         np.array([bool((parents[a] ^ parents[b]) & problem.experiments) for a, b in arcs], bool),
     )
+
+
+def _evident_margin(found: Found, cause: int, effect: int) -> float:
+    """The arc's margin, less what the prices alone prefer it by, which is no evidence."""
+    prices = found.score.prices.matrix
+    return found.margins[cause, effect] - max(prices[effect, cause] - prices[cause, effect], 0)
+
+
+def _alone(found: Found, cause: int, effect: int) -> Floats:
+    """The values of ``LEADS`` for the one link of two columns."""
+    sample = found.score.sample
+    prices = Prices.expecting(1, found.problem.required)
+    scores = FullScore(sample, prices), AdditiveScore(sample, prices)
+    full, additive = (lead(score, cause, effect, frozenset()) for score in scores)
+    plain = sample.freedom == 1 and not found.problem.categories.any()
+    close = close_lead(found.problem.values, found.problem.seed) if plain else None
+    return np.array([full if close is None else close * (effect - cause), full, additive])
 
 
 def _surroundings(

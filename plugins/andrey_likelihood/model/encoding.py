@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import standardize
 from andrey_likelihood.model.contingency import MOST_LEVELS
+from andrey_likelihood.model.entropy import shape_complexity
 from andrey_likelihood.model.features import Features, category_features, number_features
 from andrey_likelihood.model.marginals import find_heaps, spread_ties
 from andrey_likelihood.model.responses import (
@@ -26,6 +27,7 @@ class Encoded(NamedTuple):
 
     ``codes`` number the values of a column that has few. ``chance_gain`` is the nats that an
     unrelated column gains on a summary that was chosen to fit the other columns.
+    ``complexity`` is that of a continuous column's shape, and otherwise NaN.
     """
 
     features: Features
@@ -33,6 +35,7 @@ class Encoded(NamedTuple):
     summary: Floats
     codes: Ints | None = None
     chance_gain: float = 0.0
+    complexity: float = np.nan
 
 
 def encode(values: Floats, seed: int, column: int, category: bool) -> Encoded:
@@ -66,7 +69,8 @@ def encode(values: Floats, seed: int, column: int, category: bool) -> Encoded:
     inside = np.clip(own, untied.min(), untied.max())
     features = number_features(own, warps[-1](inside) if warps else own, heaps)
     responses = number_responses(own, untied, heaps, warps, rng) + ordinal
-    return Encoded(features, responses, features.spread[0, 0])
+    complexity = np.nan if len(heaps) else shape_complexity(untied)
+    return Encoded(features, responses, features.spread[0, 0], complexity=complexity)
 
 
 def _ordered_by_likeness(codes: Ints, values: Floats, column: int) -> Ints:

@@ -19,9 +19,9 @@ from andrey_core.result import Result
 from andrey_core.sections import Verdict
 from andrey_core.table import Table
 from andrey_core.wording import links
+from andrey_likelihood.direction.clues import Clues
 from andrey_likelihood.direction.confidence import learnt, log_odds
 from andrey_likelihood.discovery import Discovery, discover
-from andrey_likelihood.learn import Finding
 from andrey_likelihood.pair.association import association
 from andrey_likelihood.prepare.draft import Profile
 from andrey_likelihood.prepare.unusable import own_fault
@@ -88,8 +88,9 @@ def _linked(table: Table, discovery: Discovery, edge: Edge) -> dict[str, Any]:
         models[way] = (
             sample.fit(effect, prices.of([cause], effect)).name if described else "additive"
         )
-    as_found = finding.clues.arcs[0, 0] == places.index(edge.cause)
-    margin = float(finding.clues.margins.lead[0]) * as_found
+    clues = finding.clues
+    sense = 1 if clues.arcs[0, 0] == places.index(edge.cause) else -1
+    margin = max(sense * float((clues.margins.lead if clues.leads is None else clues.leads)[0]), 0)
     fits = f"fits better than the reverse by {margin:,.1f} nats" if margin else "fits no better"
     return {
         "verdict": "directed" if edge.directed else "undecided",
@@ -102,7 +103,7 @@ def _linked(table: Table, discovery: Discovery, edge: Edge) -> dict[str, Any]:
         f"confidence is {np.floor(100 * edge.confidence):.0f}%, and a direction needs "
         f"{SUPPORTED:.0%}.",
         "metadata": {
-            "needed_margin": _needed_margin(finding) if as_found else None,
+            "needed_margin": _needed_margin(clues, sense),
             "models": models,
             "rows_compared": sample.rows,
         },
@@ -122,12 +123,15 @@ def _through_time(graph: Result) -> Verdict:
     return Verdict(verdict, "backward" if cause else "forward", 0.0, evidence)
 
 
-def _needed_margin(finding: Finding) -> float | None:
-    """The least lead that would support the arc, with the other clues as they are."""
-    clues = finding.clues
+def _needed_margin(clues: Clues, sense: int) -> float | None:
+    """The least lead that would support the arc (``sense`` 1) or its reverse (-1), with the other
+    clues as they are."""
     for lead in (0, *np.geomspace(0.5, clues.margins.rows, 150)):
-        margins = clues.margins._replace(lead=np.array([lead]))
-        if log_odds(clues._replace(margins=margins), learnt())[0] >= logit(SUPPORTED):
+        if clues.leads is None:
+            tried = clues._replace(margins=clues.margins._replace(lead=np.array([sense * lead])))
+        else:
+            tried = clues._replace(leads=np.append(sense * lead, clues.leads[1:]))
+        if sense * log_odds(tried, learnt())[0] >= logit(SUPPORTED):
             return float(lead)
     return None
 

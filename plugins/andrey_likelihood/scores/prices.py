@@ -10,8 +10,6 @@ from andrey_likelihood.scores.family import Columns
 
 # With the slope's own cost, this lets in about one chance edge in 1,000 pairs of 1,000 rows.
 LEAST_PRICE = 2.0
-# The largest partial correlation that is put down to leaks; chosen on the light tunnel.
-MOST_LEAK = 0.3
 
 
 @attrs.frozen(eq=False)
@@ -36,9 +34,3 @@ class Prices:
 
     def required_among(self, causes: Columns, effect: int) -> Columns:
         return frozenset(each for each in causes if self.required[each, effect])
-
-
-def leak_prices(shared_variance: Floats, rows: int, tolerance: float) -> Floats:
-    """What a false edge could gain if the share ``tolerance`` of a common cause went unmodelled."""
-    leak = np.minimum(tolerance * shared_variance / (1 - shared_variance), MOST_LEAK)
-    return -0.5 * rows * np.log1p(-(leak**2))

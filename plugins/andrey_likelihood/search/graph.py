@@ -7,12 +7,14 @@ import numpy as np
 
 from andrey_core.knowledge import topological_order
 from andrey_core.numerics import Floats
+from andrey_likelihood.direction.confidence import learnt, trust
 from andrey_likelihood.model.sample import Sample
 from andrey_likelihood.problem import Problem
 from andrey_likelihood.scores.additive import AdditiveScore
 from andrey_likelihood.scores.counts import CountScore
 from andrey_likelihood.scores.family import Columns
 from andrey_likelihood.scores.full import FullScore
+from andrey_likelihood.scores.near_copies import complexity_prices
 from andrey_likelihood.scores.prices import Prices
 from andrey_likelihood.search.neighbours import associations, screen, symmetric, widen
 from andrey_likelihood.search.orders import Arc, Search, State
@@ -27,6 +29,7 @@ WIDENINGS = 3
 # So few columns cost nothing to try in full, which finds links too rough for the screen to see.
 UNSCREENED = 3
 ModelScore = AdditiveScore | CountScore | FullScore
+Settled = tuple[State, dict[Arc, float]]
 
 
 class Found(NamedTuple):
@@ -40,6 +43,10 @@ class Found(NamedTuple):
     state: State
     margins: dict[Arc, float]
     signs: Floats
+
+    @property
+    def trust(self) -> float:
+        return trust(self.signs, learnt())
 
     @property
     def neighbours(self) -> list[Columns]:
@@ -64,11 +71,14 @@ def sketch(problem: Problem, order: Sequence[int] | None = None) -> Found:
 
 
 def refine(found: Found) -> Found:
-    """Searches on with the full model. Counts are already the full model of categories."""
+    """Searches on with the full model, if its margins will have the larger say in the directions.
+
+    Counts are already the full model of categories.
+    """
     problem, sample, state = found.problem, found.score.sample, found.state
-    if not isinstance(found.score, AdditiveScore):
+    if not isinstance(found.score, AdditiveScore) or found.trust < 0.5:
         return found
-    score = FullScore(sample, Prices.expecting(_edge_count(state), problem.required))
+    score = _priced(FullScore, problem, sample, found.associated, state)
     neighbours = found.neighbours
     if len(problem.joinable) <= UNSCREENED:
         neighbours = [frozenset(np.flatnonzero(each).tolist()) for each in problem.joinable.T]
@@ -78,26 +88,43 @@ def refine(found: Found) -> Found:
 
 def challenge(found: Found, problem: Problem) -> Found:
     """Sets each arc against its rivals, and chooses the edges anew if ``problem`` has more rows."""
-    state, margins = settle(found.search, found.state, found.state.arcs())
+    state, margins = _settled(found, found.search, found.state, found.state.arcs())
     if len(problem.values) == len(found.problem.values):
         return found._replace(state=state, margins=margins)
     sample = _sample(problem)
-    score = type(found.score)(sample, Prices.expecting(_edge_count(state), problem.required))
+    associated = associations(sample)
+    score = _priced(type(found.score), problem, sample, associated, state)
     neighbours = symmetric([set(family.parents) for family in state.families])
     search, state = _grow(problem, score, neighbours, state.order, None, WIDENINGS)
     growth = len(problem.values) / len(found.problem.values)
     clear = {arc: growth * margin for arc, margin in margins.items() if margin >= MENDABLE}
-    state, margins = settle(search, state, [arc for arc in state.arcs() if arc not in clear])
+    state, margins = _settled(
+        found, search, state, [arc for arc in state.arcs() if arc not in clear]
+    )
     margins = {arc: min(margin, clear.get(arc, margin)) for arc, margin in margins.items()}
-    return Found(problem, score, associations(sample), search, state, margins, found.signs)
+    return Found(problem, score, associated, search, state, margins, found.signs)
 
 
 def _sample(problem: Problem) -> Sample:
     return Sample(problem, thread_count(problem.workers, len(problem.values)))
 
 
-def _edge_count(state: State) -> int:
-    return sum(len(family.parents) for family in state.families)
+def _priced(
+    kind: type[ModelScore], problem: Problem, sample: Sample, associated: Floats, state: State
+) -> ModelScore:
+    """A score whose prices expect as many edges as ``state`` has."""
+    edges = sum(len(family.parents) for family in state.families)
+    prices = Prices.expecting(edges, problem.required)
+    if kind is FullScore:
+        prices = prices.plus(complexity_prices(sample, associated))
+    return kind(sample, prices)
+
+
+def _settled(found: Found, search: Search, state: State, arcs: list[Arc]) -> Settled:
+    """Where the margins will have no say, no arc is challenged and none has a lead."""
+    if found.trust or found.problem.experiments:
+        return settle(search, state, arcs)
+    return state, dict.fromkeys(state.arcs(), 0.0)
 
 
 def _grow(
