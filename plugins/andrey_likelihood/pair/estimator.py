@@ -112,14 +112,19 @@ def _linked(table: Table, discovery: Discovery, edge: Edge) -> dict[str, Any]:
 
 def _through_time(graph: Result) -> Verdict:
     """The verdict on a series, where a column's past may tell what the other does next."""
-    edges, labels = links(graph), graph.structure.labels
-    leading = {edge.cause for edge in edges if edge.lag} or {edge.cause for edge in edges}
-    settled = {edge.cause for edge in edges if edge.directed}
-    if len(leading) != 1 or not leading >= settled:
-        return Verdict("undecided", None, 0.0, "Each acts on the other." if edges else RULED_OUT)
-    (cause,) = leading
-    evidence = f"The past of {labels[cause]!r} tells of {labels[1 - cause]!r}, and not the reverse."
-    verdict = "directed" if settled else "undecided"
+    if not (edges := links(graph)):
+        return Verdict("undecided", None, 0.0, RULED_OUT)
+    settled = [sum(e.strength for e in edges if e.directed and e.cause == at) for at in (0, 1)]
+    cause = int(np.argmax(settled)) if any(settled) else edges[0].cause
+    names = [repr(graph.structure.labels[at]) for at in (cause, 1 - cause)]
+    verdict, evidence = "undecided", "Each tells of what the other does next."
+    if sum(edge.strength for edge in edges if not edge.directed) > settled[cause]:
+        evidence = (
+            "They move together mostly within one step, where time does not tell which leads."
+        )
+    elif not settled[1 - cause]:
+        verdict = "directed"
+        evidence = f"The past of {names[0]} tells of {names[1]}, and not the reverse."
     return Verdict(verdict, "backward" if cause else "forward", 0.0, evidence)
 
 

@@ -86,7 +86,13 @@ def _with_time(survey: Survey, design: Design) -> Design:
     # A row number has been tried as the time already, and would hide the true sort keys.
     numbers_rows = (abs(np.diff(values, axis=0)) == 1).all(axis=0) & (survey.levels[columns] > 2)
     serial = follow_beyond_sorting(values[:, ~numbers_rows], codes_of(groups[rows]), False)
-    return in_order if serial and _line(table, in_order) else attrs.evolve(design, time=False)
+    if serial and (line := _line(table, in_order)):
+        line = Timeline(line.units[rows], line.steps[rows], line.step)
+        # One column along a clock, such as warmth by the day of the year, is a plain link.
+        clocks = np.array([tells_time(each, line) for each in values.T])
+        if (~clocks & np.isin(columns, survey.measured)).sum() > 1:
+            return in_order
+    return attrs.evolve(design, time=False)
 
 
 def _best_stamped(survey: Survey, design: Design, dates: bool) -> Design | None:

@@ -15,8 +15,8 @@ STANDARD_ERRORS = 4.5
 NOTABLE = 0.15
 # ... and with this much, by 67%.
 STRONG = 0.5
-# These two part the series from the files in batches among sixty public tables.
-CLEAR, WANDERING = 0.25, 0.85
+# These three part the series from the files in batches among sixty public tables.
+CLEAR, CLEAR_IN_TWO, WANDERING = 0.25, 0.7, 0.85
 DELAYS = 3
 # Rows with one value of a key are compared among themselves if they are this many on average.
 LEAST_RUN = 4
@@ -57,7 +57,8 @@ def follow(values: Floats, groups: Ints, stamped: bool, least: float = CLEAR) ->
     found *= repeats < np.minimum(0.5 + 1.5 * by_chance, 0.95)
     varying = (_centred(scores, groups).std(axis=0) > 1e-6).sum()
     return bool(
-        2 * (found > least).sum() > varying
+        (found > least).sum() > max(varying / 2, 2)
+        or (found > max(least, CLEAR_IN_TWO)).sum() > max(varying / 2, 1)
         or (found > max(least, STRONG)).sum() > 2
         or (found > WANDERING).sum() > 1
         or _one_leads(scores, groups, CLEAR)
