@@ -16,11 +16,13 @@ LEAST_BLUR = 1e-7
 
 
 class Recording(NamedTuple):
-    """``tied`` is the share of cells that repeat an earlier value, and ``coincident`` the chance
-    that two cells agree. ``blur`` is the share of variance that ties hide, on normal scores."""
+    """``tied`` is the share of cells that repeat an earlier value, and ``commonest`` the share
+    that hold the commonest. ``blur`` is the share of variance that ties hide, on normal scores. A
+    column of two values is no number here."""
 
+    is_number: bool
     tied: float
-    coincident: float
+    commonest: float
     blur: float
     habits: Floats
 
@@ -28,19 +30,19 @@ class Recording(NamedTuple):
     def of(cls, values: Floats, category: bool) -> "Recording":
         counts = np.unique(values[~np.isnan(values)], return_counts=True)[1]
         seen, levels = max(counts.sum(), 1), len(counts)
-        shares = counts / seen
+        commonest, is_number = counts.max(initial=0) / seen, not category and levels > 2
         # Levels more even than chance would leave them were set by a design.
         unevenness = ((counts - seen / max(levels, 1)) ** 2).sum() * levels / seen
         habits = [
             (counts == 1).sum() / max(levels, 1),
-            shares.max(initial=0),
+            commonest,
             np.sqrt(1 - seen / len(values)),
             unevenness < levels - 1 and seen > 5 * levels,
             category and levels > 2,
-            not category and 2 < levels < SHORT_SCALE,
+            is_number and levels < SHORT_SCALE,
         ]
         blur = 1.0 if category else _blur(counts)
-        return cls(1 - levels / seen, shares @ shares, blur, np.array(habits, float))
+        return cls(is_number, 1 - levels / seen, commonest, blur, np.array(habits, float))
 
 
 def _blur(counts: np.ndarray) -> float:

@@ -60,12 +60,12 @@ def test_discover_and_direction_give_two_columns_the_same_edge(seed):
 def made_up_clues(rng, size, leads=None):
     closeness = np.triu(rng.uniform(0, 0.6, (size, size)), 1)
     around = Surroundings(
-        rng.random((size, len(HABITS))), closeness + closeness.T, rng.normal(size=(size, 5))
+        rng.random((size, len(HABITS))), closeness + closeness.T, rng.normal(size=(size, 5)), 0.8
     )
     arcs = np.array(list(combinations(range(size), 2)))
     none = np.zeros(len(arcs))
     margins = Margins(1000, none, none + 50, none, none > 0, none > 0)
-    return Clues(np.array([1, -2, 0.5, 0.9, 0.9]), arcs, margins, around, leads)
+    return Clues(np.array([1, -2, 0.5, 0, 0.5, 0.5]), arcs, margins, around, leads)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -25,11 +25,12 @@ class Margins(NamedTuple):
 
 class Surroundings(NamedTuple):
     """For each column: its ``habits``, the size of its correlation with each other column, and its
-    ``standing`` among them."""
+    ``standing`` among them. ``tied`` is the share of all cells that repeat an earlier value."""
 
     habits: Floats
     closeness: Floats
     standing: Floats
+    tied: float
 
 
 class Clues(NamedTuple):

@@ -16,7 +16,6 @@ from scipy.special import expit
 
 from andrey_core.numerics import Floats, Ints
 from andrey_likelihood.direction.clues import Clues, Margins, Surroundings
-from andrey_likelihood.search.signs import SIGNS
 
 MARGIN_CLUES = ("any lead", "compelled lead", "lead in shape", "lead in shape for its gain")
 # The margins count from the first of these chances that the table obeys the model, and count alone
@@ -86,7 +85,7 @@ def pair_clues(clues: Clues, habit_weights: Floats) -> Floats:
     """One row: the habits, and then the leads as they count without ties and with them."""
     assert clues.surroundings and clues.leads is not None
     habits = surrounding_clues(clues.surroundings, clues.arcs, habit_weights)[0, 0]
-    margins, tied = clues.margins, clues.signs[SIGNS.index("ties")]
+    margins, tied = clues.margins, clues.surroundings.tied
     leads = np.sign(clues.leads) * np.maximum(np.abs(clues.leads) - margins.fake, 0)
     leads = np.arcsinh(leads / np.sqrt(margins.gain + 1))
     return np.concatenate(

@@ -102,7 +102,8 @@ def _surroundings(
         (partial * linked).sum(axis=0),
     ]
     habits = np.array([each.habits for each in recordings])
-    return Surroundings(habits, closeness, np.column_stack(standing))
+    tied = float(np.mean([each.tied for each in recordings]))
+    return Surroundings(habits, closeness, np.column_stack(standing), tied)
 
 
 def _shapes(found: Found, parents: list[Columns], arcs: list[tuple[int, int]]) -> Floats:

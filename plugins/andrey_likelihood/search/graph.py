@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from andrey_core.knowledge import topological_order
 from andrey_core.numerics import Floats
 from andrey_likelihood.direction.confidence import learnt, trust
 from andrey_likelihood.model.sample import Sample
@@ -17,7 +16,7 @@ from andrey_likelihood.scores.full import FullScore
 from andrey_likelihood.scores.near_copies import complexity_prices
 from andrey_likelihood.scores.prices import Prices
 from andrey_likelihood.search.neighbours import associations, screen, symmetric, widen
-from andrey_likelihood.search.orders import Arc, Search, State
+from andrey_likelihood.search.orders import Arc, Search, State, first_order
 from andrey_likelihood.search.rivals import MENDABLE, settle
 from andrey_likelihood.search.signs import signs
 from andrey_likelihood.workers import in_threads, thread_count
@@ -64,7 +63,7 @@ def sketch(problem: Problem, order: Sequence[int] | None = None) -> Found:
         for column, category in zip(sample.columns, problem.categories, strict=True)
     )
     score = (CountScore if counted else AdditiveScore)(sample, prices)
-    order = order or topological_order(problem.knowledge.precedes)
+    order = order or first_order(problem.knowledge.precedes)
     search, state = _grow(problem, score, neighbours, order, range(problem.size), 1 + counted)
     seen = signs(score, state, problem.recordings, sample.freedom * sample.rows)
     return Found(problem, score, associated, search, state, {}, seen)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.knowledge import Constraints
+from andrey_core.numerics import Bools
 from andrey_likelihood.scores.family import Columns, Family, Score
 from andrey_likelihood.workers import in_threads
 
@@ -160,6 +161,19 @@ class Search:
             if state is not before:
                 waiting |= dict.fromkeys(touched(before, state))
         return state
+
+
+def first_order(precedes: Bools) -> list[int]:
+    """The columns as they stand, each put off until all that must precede it have come.
+
+    They stand from the least tied to the rest to the most, and causes tend to be the less tied.
+    """
+    waiting, order = precedes.sum(axis=0), []
+    for _ in range(len(precedes)):
+        order.append(int(np.argmax(waiting == 0)))
+        waiting -= precedes[order[-1]]
+        waiting[order[-1]] = -1
+    return order
 
 
 def _keeps(state: State, arc: Arc | None) -> bool:

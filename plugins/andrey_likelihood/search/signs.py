@@ -1,8 +1,8 @@
 """Signs of whether a table is one in which the model can tell directions.
 
 The model assumes that nothing is hidden, and reads the fine shape of the noise. Hidden causes link
-all columns a little, so edges fade out gradually and the missing ones are not quite missing. Coarse
-columns show no fine shape.
+all columns a little, so edges fade out gradually and the missing ones are not quite missing.
+Rounded or heaped numbers, and categories, show no fine shape.
 """
 
 from collections.abc import Sequence
@@ -14,13 +14,13 @@ from andrey_likelihood.recording import Recording
 from andrey_likelihood.scores.family import Score
 from andrey_likelihood.search.orders import State
 
-SIGNS = ("constant", "clean gaps", "faint edges", "ties", "coarse columns")
+SIGNS = ("constant", "clean gaps", "faint edges", "exact numbers", "heaped numbers", "categories")
 # On real tables, the z-scores of the missing edges have about this variance, where 1 is due.
 REAL_VARIANCE = 3.0
 # An edge that explains less than this share is faint: a third of real ones, and few simulated ones.
 FAINT = 0.03
-# A column is coarse if two of its cells agree this often, as among 50 equal levels.
-COARSE = 0.02
+# A number is exact if fewer of its cells are tied, and heaped if more share its commonest value.
+EXACT, HEAPED = 0.01, 0.1
 
 
 def signs(score: Score, state: State, recordings: Sequence[Recording], rows: float) -> Floats:
@@ -35,10 +35,12 @@ def signs(score: Score, state: State, recordings: Sequence[Recording], rows: flo
     squares = np.minimum(rows * (residuals @ residuals.T)[missing] ** 2, 9)
     gaps = 0.5 * (np.log(REAL_VARIANCE) - squares * (1 - 1 / REAL_VARIANCE)).sum()
     faint = sum(2 * score.gain(*arc, families[arc[1]].parents) < FAINT * rows for arc in arcs)
+    numbers = [each for each in recordings if each.is_number]
     return np.array([
         1,
         np.arcsinh(gaps),
         faint / (len(arcs) + 2),
-        np.mean([each.tied for each in recordings]),
-        np.mean([each.coincident > COARSE for each in recordings]),
+        sum(each.tied < EXACT for each in numbers) / max(len(numbers), 1),
+        sum(each.commonest > HEAPED for each in numbers) / max(len(numbers), 1),
+        1 - len(numbers) / len(recordings),
     ])  # fmt: skip
