@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+from andrey_core.column import Label
 from andrey_core.display import counted, safe
 from andrey_core.effects.value import Contrast, EffectFields
 
@@ -43,10 +44,11 @@ def headlines(effect: EffectFields) -> list[str]:
     ["No number can be given for the effect of 'a' on 'b'. Too few rows."]
     """
     obstacles = {each.obstacle for each in effect.contrasts}
-    whole = f"No number can be given for the effect of {effect.cause!r} on {_outcome(effect)}."
+    cause = _name(effect.cause)
+    whole = f"No number can be given for the effect of {cause} on {_outcome(effect)}."
     if len(obstacles) == 1 and None not in obstacles:
         return [safe(f"{whole} {obstacles.pop()}")]
-    caveat = f" The effect differs along {effect.cause!r}, so trust the curve more than this slope."
+    caveat = f" The effect differs along {cause}, so trust the curve more than this slope."
     return [safe(_headline(effect, each) + caveat * effect.bent) for each in effect.contrasts]
 
 
@@ -61,6 +63,8 @@ def details(effect: EffectFields) -> list[str]:
 
 
 def _details(effect: EffectFields) -> Iterator[str]:
+    warnings = [note for note in effect.notes if note.startswith("Warning:")]
+    yield from warnings
     for answer in effect.answers:
         sizes = "; ".join(_briefly(effect, each) for each in answer.contrasts)
         yield f"Adjusted for {listed(answer.adjusted_for)}: {sizes}."
@@ -84,11 +88,15 @@ def _details(effect: EffectFields) -> Iterator[str]:
             )
             yield (
                 f"To undo {which}, an unseen confounder would have to explain "
-                f"{_share(each.robustness)} of what is still unexplained in both {effect.cause!r} "
-                f"and {effect.outcome!r}; {_share(each.interval_robustness)} would bring the "
-                "interval to 0."
+                f"{_share(each.robustness)} of what is still unexplained in both "
+                f"{_name(effect.cause)} and {_name(effect.outcome)}; "
+                f"{_share(each.interval_robustness)} would bring the interval to 0."
             )
-    yield from effect.notes
+    yield from (note for note in effect.notes if note not in warnings)
+
+
+def _name(label: Label) -> str:
+    return repr(label) if isinstance(label, str) else f"column {label}"
 
 
 def _share(share: float) -> str:
@@ -96,7 +104,7 @@ def _share(share: float) -> str:
 
 
 def _outcome(effect: EffectFields) -> str:
-    name = repr(effect.outcome)
+    name = _name(effect.outcome)
     if effect.event is not None:
         name = f"the chance that {name} is {quoted(effect.event)}"
     if effect.lag is None:
@@ -132,10 +140,10 @@ def _briefly(effect: EffectFields, contrast: Contrast) -> str:
 
 
 def _headline(effect: EffectFields, contrast: Contrast) -> str:
-    change = f"Each 1 more of {effect.cause!r}"
+    change = f"Each 1 more of {_name(effect.cause)}"
     if contrast.level is not None:
         values = f"{quoted(contrast.level)} rather than {quoted(effect.baseline)}"
-        change = f"Setting {effect.cause!r} to {values}"
+        change = f"Setting {_name(effect.cause)} to {values}"
     estimate, low, high, outcome = contrast.estimate, contrast.low, contrast.high, _outcome(effect)
     if low is None or high is None:
         return f"{change}: no number can be given. {contrast.obstacle}"
@@ -174,4 +182,4 @@ def _curve(effect: EffectFields) -> str:
         f"{mean(each.mean)}{sign} at {f'{each.at:,.0f}' if whole else at(each.at)}"
         for each in points
     )
-    return f"Along {effect.cause!r}, {_outcome(effect)} would average {steps}."
+    return f"Along {_name(effect.cause)}, {_outcome(effect)} would average {steps}."

@@ -46,6 +46,14 @@ def rare_cause(rows: int, rng: Generator) -> Simulated:
     return yes_or_no(rows, rng, shift=-3)
 
 
+def poor_overlap(rows: int, rng: Generator) -> Simulated:
+    """The effect is largest among the rows that are hardly ever untreated."""
+    table, risk = _background(rows, rng)
+    x, gain = _coin(1.5 * table.age.to_numpy() + 0.5 * risk + 1, rng), np.exp(0.4 * table.age)
+    y = x * gain + table.age + risk + rng.normal(size=rows)
+    return Simulated(table.assign(x=x, y=y), [gain.mean()], {})
+
+
 def three_levels(rows: int, rng: Generator) -> Simulated:
     table, risk = _background(rows, rng)
     level = np.argmax(np.outer(risk, [0, 0.6, -0.6]) + rng.gumbel(size=(rows, 3)), axis=1)
@@ -116,6 +124,7 @@ def series(rows: int, rng: Generator) -> Simulated:
 STUDIES: dict[str, Callable[[int, Generator], Simulated]] = {
     "A yes-or-no cause": yes_or_no,
     "A cause in 6% of the rows": rare_cause,
+    "Poor overlap": poor_overlap,
     "A cause with three levels": three_levels,
     "A cause that is a number": number,
     "A yes-or-no outcome": yes_or_no_outcome,

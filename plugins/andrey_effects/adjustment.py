@@ -9,7 +9,7 @@ import numpy as np
 from andrey_core.graph import Graph
 from andrey_core.numerics import Bools
 from andrey_effects.hidden import HiddenCauses
-from andrey_effects.order import Order, reached
+from andrey_effects.order import Order
 from andrey_effects.orientations import Orientation, orientations
 
 Columns = tuple[int, ...]
@@ -80,28 +80,3 @@ def choose(graph: Graph, order: Order, candidates: Sequence[int], seed: int) -> 
         arcs=draws[0].arcs,
         undecided=among((afters != afters[0]).sum(axis=0) > 0) if fixed is None else (),
     )
-
-
-def reasons(arcs: Bools | None, order: Order) -> list[str]:
-    """For each column, what to say if it was left out, given ``order`` and the graph's ``arcs``.
-
-    >>> from andrey_core import Knowledge, Table
-    >>> from andrey_core.effects import Query
-    >>> order = Order.of(Table.from_data(np.eye(3)), Knowledge(), Query(cause=0, outcome=2), True)
-    >>> reasons(np.eye(3, k=1, dtype=bool), order)[1]
-    'on the way from the cause to the outcome (mediator)'
-    """
-    arcs = order.known.required if arcs is None else arcs
-    at_outcome = (np.arange(len(arcs)) == order.outcome) & order.same_step
-    follows = reached(arcs & ~at_outcome, order.cause)
-    answers = reached(arcs, order.outcome) & order.same_step
-    cases = {
-        "on the way from the cause to the outcome (mediator)": follows
-        & reached(arcs.T, order.outcome),
-        "driven by both the cause and the outcome (common effect)": follows & answers,
-        "driven by the outcome": answers,
-        "driven by the cause": follows,
-        "stated to come after the cause": order.after,
-    }
-    otherwise = "not needed, and not known to be safe"
-    return np.select(list(cases.values()), list(cases), otherwise).tolist()

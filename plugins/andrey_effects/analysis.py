@@ -1,13 +1,12 @@
 """The default effect analysis: from a table, knowledge and a graph to one answer."""
 
-import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import attrs
 import numpy as np
 
 from andrey_core.column import Label
-from andrey_core.effects import Answer, Effect, LeftOut, Query
+from andrey_core.effects import Answer, Effect, Query
 from andrey_core.effects.words import listed
 from andrey_core.errors import DataError
 from andrey_core.knowledge import Knowledge
@@ -17,8 +16,8 @@ from andrey_core.protocols import Cleaner, EffectEstimator
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_effects.adjustment import reasons
-from andrey_effects.answers import Fit, Fitter, combined
+from andrey_effects.account import assumptions, left_out, question
+from andrey_effects.answers import Fitter, combined
 from andrey_effects.cleaning import cleaned_for
 from andrey_effects.coding import Coding
 from andrey_effects.plan import Plan
@@ -73,66 +72,53 @@ class BackDoor:
         sample = Sample.of(cleaned, coding, query, plan.found, plan.lag)
         sample.thin(len(sample.columns(columns)), seed)
         with one_blas_thread():
-            fitter = Fitter(self.estimator, sample, plan.choice, seed)
-            fits = fitter.fits()
-            contrasts, still_open = combined(fits)
-            pivotal = fitter.pivotal() if still_open else []
-
-        def named(columns: Sequence[int]) -> tuple[Label, ...]:
-            return tuple(table.labels[at] for at in columns)
-
-        first, fitted = fits[0], [each for each in fits if each.rows]
-        common = [at for at in first.columns if all(at in each.columns for each in fitted)]
-        answers = (
-            Answer(adjusted_for=named(each.columns), contrasts=each.estimate.contrasts)
-            for each in fitted
-        )
-        notes = [*first.estimate.notes, *sample.notes] if fitted else []
-        if len(fitted) > 1 and not still_open and plan.choice.undecided:
-            notes.append(
-                f"Whether {listed(named(plan.choice.undecided))} came before the cause is "
-                "undecided, but the answers agree within their noise, and the interval spans them."
-            )
-        return Effect(
-            cause=table.labels[query.cause],
-            outcome=table.labels[query.outcome],
-            baseline=coding.levels[0] if coding.levels else None,
-            event=coding.event,
-            lag=plan.lag,
-            contrasts=contrasts,
-            curve=() if still_open else first.estimate.curve,
-            bent=first.estimate.bent and not still_open,
-            slight=SLIGHT
-            * np.nanstd(coding.outcome)
-            / (1 if coding.levels else np.nanstd(coding.cause)),
-            rows=first.rows,
-            adjusted_for=named(common if still_open else first.columns),
-            left_out=tuple(_left_out(table, plan, fits if still_open else [first]))
-            if fitted
-            else (),
-            answers=tuple(answers) if still_open else (),
-            question=_question(table.labels[query.cause], named(pivotal)),
-            notes=(*notes, *(plan.assumptions() if fitted else ())),
-        )
+            return _effect(plan, coding, Fitter(self.estimator, sample, plan.choice, seed))
 
 
-def _left_out(table: Table, plan: Plan, fits: Sequence[Fit]) -> Iterator[LeftOut]:
-    why = dict(enumerate(reasons(plan.choice.arcs, plan.order)))
-    if plan.query.adjust_for is not None:
-        why = dict.fromkeys(why, "not among the columns that you chose")
-    why |= plan.unusable
-    why |= dict.fromkeys(fits[0].dropped, "often empty, and it hardly moves the answer")
-    used = {plan.query.cause, plan.query.outcome, *plan.found.design.role_columns}
-    used = used.union(*(each.columns for each in fits))
-    return (LeftOut(table.labels[at], reason) for at, reason in why.items() if at not in used)
+def _effect(plan: Plan, coding: Coding, fitter: Fitter) -> Effect:
+    labels, fits = plan.found.structure.labels, fitter.fits()
+    contrasts, still_open = combined(fits)
 
+    def named(columns: Sequence[int]) -> tuple[Label, ...]:
+        return tuple(labels[at] for at in columns)
 
-def _question(cause: Label, columns: Sequence[Label]) -> str | None:
-    if not columns:
-        return None
-    name, verb = columns[0], "does" if len(columns) == 1 else "do"
-    earlier, later = shlex.quote(f"{name},{cause}"), shlex.quote(f"{cause},{name}")
-    return (
-        f"To settle it: {verb} {listed(columns)} come before {cause!r}, or after? Add "
-        f"--before {earlier} or --before {later}; in Python, before=[{name!r}] or after=[{name!r}]."
+    step = 1 if coding.levels else np.nanstd(coding.cause)
+    effect = Effect(
+        cause=labels[plan.query.cause],
+        outcome=labels[plan.query.outcome],
+        baseline=coding.levels[0] if coding.levels else None,
+        event=coding.event,
+        lag=plan.lag,
+        contrasts=contrasts,
+        slight=SLIGHT * np.nanstd(coding.outcome) / step,
     )
+    if not (fits := [each for each in fits if each.rows]):
+        return effect
+    first = fits[0]
+    notes = [*first.estimate.notes, *fitter.sample.notes]
+    if still_open:
+        common = [at for at in first.columns if all(at in each.columns for each in fits)]
+        answers = (
+            Answer(adjusted_for=named(f.columns), contrasts=f.estimate.contrasts) for f in fits
+        )
+        effect = attrs.evolve(
+            effect,
+            adjusted_for=named(common),
+            left_out=left_out(plan, fits),
+            answers=tuple(answers),
+            question=question(effect.cause, named(fitter.pivotal())),
+        )
+    else:
+        effect = attrs.evolve(
+            effect,
+            adjusted_for=named(first.columns),
+            left_out=left_out(plan, [first]),
+            curve=first.estimate.curve,
+            bent=first.estimate.bent,
+        )
+        if len(fits) > 1 and not all(each.obstacle for each in contrasts):
+            notes.append(
+                f"Whether the cause drives {listed(named(plan.choice.undecided))} is undecided, "
+                "but the answers agree within their noise, and the interval spans them."
+            )
+    return attrs.evolve(effect, rows=first.rows, notes=(*notes, *assumptions(plan)))

@@ -26,7 +26,7 @@ def unfit(table: Table, at: int) -> str | None:
     'it does not vary'
     """
     if (kind := table.columns[at].kind) not in ("number", "category"):
-        return f"it is of the kind {kind}"
+        return f"it holds {'free text' if kind == 'free text' else kind + 's'}"
     return "it does not vary" if count_distinct(table.values[:, at]) < 2 else None
 
 

@@ -12,8 +12,9 @@ from andrey_effects.terms import Terms, products
 # A row has no counterparts at a level that is twenty times rarer among its like than overall:
 # one such row would otherwise stand for twenty times as many as is usual.
 LEAST_RELATIVE_CHANCE = 0.05
-# Beyond this, the rows that are left are another population than the one asked about.
-MOST_UNMATCHED = 0.2
+# Shares of the rows. Beyond the first, the answer would be mostly extrapolation's to decide; the
+# second is the least that is worth a note.
+MOST_UNMATCHED, NOTABLY_UNMATCHED = 0.2, 0.02
 # The spread of fewer values is too uncertain for an interval.
 LEAST_AT_A_LEVEL = 5
 
@@ -30,35 +31,34 @@ def level_effects(study: Study, outcome: Floats, terms: Terms, folds: Ints) -> E
     chances = _chances(arms, shared, folds)
     means = _means(study, arms, outcome, shared, leading, folds)
     residuals = outcome - means[arms]
-    matched = chances >= LEAST_RELATIVE_CHANCE * arms.mean(axis=0)
+    floors = LEAST_RELATIVE_CHANCE * arms.mean(axis=0)
     contrasts, notes = [], []
     for code, level in enumerate(study.levels[1:], 1):
         pair, both = [code, 0], f"{quoted(level)} and {quoted(study.levels[0])}"
-        kept = matched[:, pair].all(axis=1)
-        unmatched = 1 - kept.mean()
-        counts = [len(np.unique(study.clusters[kept & arms[:, each]])) for each in pair]
-        if unmatched > MOST_UNMATCHED and shared:
+        unmatched = (chances < floors)[:, pair].any(axis=1)
+        fewest = min(len(np.unique(study.clusters[arms[:, each]])) for each in pair)
+        if fewest < LEAST_AT_A_LEVEL:
             obstacle = (
-                f"The rows with {both} do not overlap: for {unmatched:.0%} of the rows, hardly any "
-                "that are otherwise alike have the other value. They differ most in "
+                f"One of {both} occurs in only {fewest} independent rows or units, and each needs "
+                f"{LEAST_AT_A_LEVEL}."
+            )
+        elif unmatched.mean() > MOST_UNMATCHED and shared:
+            obstacle = (
+                f"The rows with {both} do not overlap: for {unmatched.mean():.0%} of the rows, "
+                "hardly any that are otherwise alike have the other value. They differ most in "
                 f"{study.covariates.labels[terms.closest(arms[:, code] * 1.0)]!r}. Keep only the "
                 "kinds of row in which both occur."
             )
-        elif min(counts) < LEAST_AT_A_LEVEL:
-            obstacle = (
-                f"Of {both}, one occurs in only {min(counts)} independent rows or units, and each "
-                f"needs {LEAST_AT_A_LEVEL}."
-            )
         else:
-            inverse = arms[kept][:, pair] / chances[kept][:, pair]
+            inverse = arms[:, pair] / np.maximum(chances, floors)[:, pair]
             weights = inverse / inverse.mean(axis=0) @ [1, -1]
-            scores = means[kept][:, pair] @ [1, -1] + weights * residuals[kept]
-            half = margin(scores, study.clusters[kept], most_df=min(counts) - 1)
-            contrasts.append(contrast(level, scores.mean(), half, residuals[kept], weights))
-            if not kept.all():
+            scores = means[:, pair] @ [1, -1] + weights * residuals
+            half = margin(scores, study.clusters, most_df=fewest - 1)
+            contrasts.append(contrast(level, scores.mean(), half, residuals, weights))
+            if unmatched.mean() > NOTABLY_UNMATCHED:
                 notes.append(
-                    f"The comparison of {both} leaves out {np.sum(~kept):,} of the rows: hardly "
-                    "any like them have the other value."
+                    f"For {unmatched.mean():.0%} of the rows, one of {both} hardly occurs in rows "
+                    "like them. Their part of the answer rests on the model of the outcome alone."
                 )
             continue
         contrasts.append(Contrast(level=level, obstacle=obstacle))

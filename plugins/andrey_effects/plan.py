@@ -1,6 +1,6 @@
 """What is settled before any estimate: the design, the lag, and the sets to adjust for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import attrs
@@ -13,9 +13,9 @@ from andrey_core.table import Table
 from andrey_core.timeline import is_series
 from andrey_effects.adjustment import Choice, choose
 from andrey_effects.coding import unfit
-from andrey_effects.order import Order, reached
-from andrey_effects.orientations import settled_arrows
+from andrey_effects.order import Order
 from andrey_effects.series import usual_lag
+from andrey_effects.thresholds import doubting_thresholds
 
 # A discovery under this knowledge has nothing to search, and still tells how the rows came about.
 NO_LINKS = Knowledge(allowed=[], hidden=[])
@@ -81,33 +81,10 @@ class Plan:
                 # that `discover` shows, and can warn that the arrow runs the other way.
                 linked = graph(knowledge)
                 found, searched = attrs.evolve(linked, design=found.design), True
-            choice = choose(found.structure, order, candidates, seed)
-        return cls(query, found, searched, lag, order, unusable, choice)
-
-    def assumptions(self) -> Iterator[str]:
-        """Sentences on what the answer takes for granted."""
-        graph, query = self.found.structure, self.query
-        cause, outcome = graph.labels[query.cause], graph.labels[query.outcome]
-        now = [
-            edge
-            for edge in graph.edges
-            if not edge.lag and query.cause in (edge.cause, edge.effect)
-        ]
-        if not self.lag and reached(settled_arrows(graph), query.outcome)[query.cause]:
-            yield (
-                f"Warning: the graph says the reverse, that {outcome!r} causes {cause!r}. If it is "
-                "right, the effect is 0, and these numbers are only an association."
+            choice = choose(
+                doubting_thresholds(found.structure, table, query), order, candidates, seed
             )
-        if query.adjust_for is None and any(edge.orientation == "assumed" for edge in now):
-            yield "The graph's method does not check its directions; they were taken as they are."
-        if query.cause == self.found.design.condition:
-            yield f"This takes the conditions of {cause!r} to have been assigned at random."
-            return
-        unsought = "" if self.searched else " None was looked for, since no graph was needed."
-        yield (
-            f"This takes {cause!r} to come before {outcome!r}, and no unmeasured cause to drive "
-            f"both.{unsought}"
-        )
+        return cls(query, found, searched, lag, order, unusable, choice)
 
 
 def _own_roles(found: Result, query: Query) -> Result:
@@ -126,8 +103,12 @@ def _unusable(table: Table, found: Result, order: Order) -> dict[int, str]:
         if reason := unfit(table, at):
             unusable[at] = reason
         elif label in found.set_aside and not before[at]:
-            unusable[at] = f"set aside ({found.set_aside[label].rstrip('.')})"
+            unusable[at] = _clause(found.set_aside[label])
     return unusable
+
+
+def _clause(sentence: str) -> str:
+    return sentence[:1].lower() + sentence[1:].rstrip(".")
 
 
 def _require_in_graph(found: Result, query: Query) -> None:
@@ -135,6 +116,6 @@ def _require_in_graph(found: Result, query: Query) -> None:
         if label in found.set_aside:
             raise DataError(
                 f"The graph cannot tell what to adjust for, since it sets aside {label!r}: "
-                f"{found.set_aside[label].rstrip('.')}. Drop the columns that it repeats, or say "
+                f"{_clause(found.set_aside[label])}. Drop the columns that it repeats, or say "
                 "which come before and after the cause."
             )

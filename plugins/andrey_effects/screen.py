@@ -6,9 +6,8 @@ import attrs
 import numpy as np
 
 from andrey_core.numerics import Floats
-from andrey_effects.coding import unfit
 from andrey_effects.sample import Sample
-from andrey_effects.terms import LEAST_PIECES, Terms, scaled
+from andrey_effects.terms import rough_terms, scaled
 
 # With fewer whole rows than this, a column with empty cells must earn its place.
 LEAST_WHOLE = 0.5
@@ -36,19 +35,14 @@ class Screen:
 
     @classmethod
     def of(cls, sample: Sample, columns: Sequence[int]) -> "Screen":
-        """The screen of ``sample`` for any sets among ``columns``. Empty cells get the median."""
+        """The screen of ``sample`` for any sets among ``columns``."""
         coding = sample.coding
         codes = np.arange(1, len(coding.levels))
         cause = coding.cause[:, None] == codes if coding.levels else coding.cause[:, None]
-        columns = [at for at in columns if not unfit(sample.table, at)]
-        table = sample.table.take_columns(columns)
-        middles = [np.nanquantile(cells, 0.5, method="lower") for cells in table.values.T]
-        filled = np.where(np.isnan(table.values), middles, table.values)
-        terms = Terms.of(attrs.evolve(table, values=filled), LEAST_PIECES + 1)
-        matrix = np.hstack([scaled(coding.outcome[:, None]), scaled(cause), *terms.additive])
-        sizes = [sum(group.shape[1] for group in groups) for groups in terms.by_column]
-        ends = np.cumsum([1 + cause.shape[1], *sizes]).tolist()
-        places = dict(zip(columns, map(range, ends, ends[1:]), strict=False))
+        terms = rough_terms(sample.table, columns)
+        matrix = np.hstack([scaled(coding.outcome[:, None]), scaled(cause), *terms.values()])
+        ends = np.cumsum([1 + cause.shape[1], *(each.shape[1] for each in terms.values())]).tolist()
+        places = dict(zip(terms, map(range, ends, ends[1:]), strict=True))
         return cls(sample, matrix.T @ matrix, cause.shape[1], places)
 
     def slopes(self, columns: Sequence[int]) -> Floats:

@@ -8,11 +8,14 @@ import numpy as np
 from scipy.interpolate import BSpline
 
 from andrey_core.numerics import Floats
+from andrey_core.numerics.ranks import count_distinct
 from andrey_core.table import Table
 
 # Twelve pieces follow a few bends; shrinkage, not their number, decides how smooth a curve is.
 MOST_PIECES = 12
 LEAST_PIECES = 3
+# Enough for one bend each way, where a rough answer will do.
+ROUGH_PIECES = 4
 # A fit costs the cube of its terms. The curves of a wide table share this many.
 CURVE_TERMS = 200
 # Ten columns have 45 products, which is still few beside the curves.
@@ -97,6 +100,19 @@ class Terms:
         targets = np.hstack([scaled(each[:, None]) for each in responses])
         lines.sort(key=lambda line: -np.abs(line.T @ targets).max())
         return [line.clip(-PRODUCT_CLIP, PRODUCT_CLIP) for line in lines[:MOST_MULTIPLIED]]
+
+
+def rough_terms(table: Table, columns: Sequence[int]) -> dict[int, Floats]:
+    """A few terms for each of the ``columns`` of ``table`` that varies; empty cells get the median.
+
+    >>> rough_terms(Table.from_data({"age": [None, *range(40)]}), [0])[0].shape
+    (41, 7)
+    """
+    columns = [at for at in columns if count_distinct(table.values[:, at]) > 1]
+    table = table.take_columns(columns)
+    middles = [np.nanquantile(cells, 0.5, method="lower") for cells in table.values.T]
+    filled = attrs.evolve(table, values=np.where(np.isnan(table.values), middles, table.values))
+    return dict(zip(columns, map(np.hstack, Terms.of(filled, ROUGH_PIECES).by_column), strict=True))
 
 
 def products(lines: Sequence[Floats]) -> list[Floats]:
