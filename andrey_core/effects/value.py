@@ -100,6 +100,7 @@ class EffectFields:
         contrasts: A ``Contrast`` for each level but the baseline, or one for the average slope.
         curve: For a cause that is a number, a ``Point`` at each of several values.
         bent: Whether that curve is clearly no straight line.
+        step: The rise in such a cause that sentences speak of. The fields are for a rise of 1.
         slight: The size below which an effect is called slight.
         rows: How many were used.
         adjusted_for: The columns that were adjusted for.
@@ -121,6 +122,7 @@ class EffectFields:
     contrasts: tuple[Contrast, ...] = _several(Contrast)
     curve: tuple[Point, ...] = _several(Point)
     bent: bool = attrs.field(default=False, converter=bool)
+    step: float = attrs.field(default=1.0, converter=float, validator=attrs.validators.gt(0.0))
     slight: float = attrs.field(default=0.0, converter=float)
     rows: int = attrs.field(default=0, converter=int)
     adjusted_for: tuple[Label, ...] = _several(Label)

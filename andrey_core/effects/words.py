@@ -126,8 +126,8 @@ def _rounding(width: float, scale: float = 1) -> Callable[[float], str]:
 
 def _in_units(effect: EffectFields, width: float) -> tuple[Callable[[float], str], str]:
     if effect.event is None:
-        return _rounding(width), ""
-    return _rounding(width, 100), " percentage points"
+        return _rounding(width, effect.step), ""
+    return _rounding(width, 100 * effect.step), " percentage points"
 
 
 def _briefly(effect: EffectFields, contrast: Contrast) -> str:
@@ -140,7 +140,7 @@ def _briefly(effect: EffectFields, contrast: Contrast) -> str:
 
 
 def _headline(effect: EffectFields, contrast: Contrast) -> str:
-    change = f"Each 1 more of {_name(effect.cause)}"
+    change = f"Each {effect.step:,.10g} more of {_name(effect.cause)}"
     if contrast.level is not None:
         values = f"{quoted(contrast.level)} rather than {quoted(effect.baseline)}"
         change = f"Setting {_name(effect.cause)} to {values}"

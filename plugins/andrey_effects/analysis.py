@@ -25,6 +25,8 @@ from andrey_effects.sample import Sample
 
 # Standard deviations of the outcome (for each of the cause): half of what Cohen calls small.
 SLIGHT = 0.1
+# Outside these standard deviations, a rise of 1 in the cause is too large or too small to picture.
+USUAL_SPREADS = (0.2, 1000)
 # A fit costs the cube of its terms; this many columns take about a minute.
 MOST_ADJUSTED = 300
 
@@ -82,7 +84,7 @@ def _effect(plan: Plan, coding: Coding, fitter: Fitter) -> Effect:
     def named(columns: Sequence[int]) -> tuple[Label, ...]:
         return tuple(labels[at] for at in columns)
 
-    step = 1 if coding.levels else np.nanstd(coding.cause)
+    spread = 1 if coding.levels else float(np.nanstd(coding.cause))
     effect = Effect(
         cause=labels[plan.query.cause],
         outcome=labels[plan.query.outcome],
@@ -90,7 +92,10 @@ def _effect(plan: Plan, coding: Coding, fitter: Fitter) -> Effect:
         event=coding.event,
         lag=plan.lag,
         contrasts=contrasts,
-        slight=SLIGHT * np.nanstd(coding.outcome) / step,
+        slight=SLIGHT * np.nanstd(coding.outcome) / spread,
+        step=1
+        if USUAL_SPREADS[0] < spread < USUAL_SPREADS[1]
+        else 10 ** np.floor(np.log10(spread)),
     )
     if not (fits := [each for each in fits if each.rows]):
         return effect

@@ -70,6 +70,9 @@ class Sample:
         sample._keep(rows[complete])
         if units is not None and complete.any():
             sample._add_units(units[rows[complete]])
+        if inferred := [role for role in design.roles if role not in table.design.roles]:
+            remedy = " and ".join(f"{role}=False (--{role} false)" for role in inferred)
+            sample.notes.append(f"This was read from the table. If it is wrong, give {remedy}.")
         return sample
 
     def columns(self, chosen: Iterable[int]) -> list[int]:

@@ -14,6 +14,7 @@ from andrey_core import Knowledge, KnowledgeError, Result, Table, effect, observ
 from andrey_core.edge import TWO_HEADS, Edge, HiddenCause
 from andrey_core.effects import Query
 from andrey_core.graph import Graph
+from andrey_core.hooks import hookimpl
 
 
 def drawn(arrows, hide=(), rows=2000):
@@ -180,6 +181,7 @@ def test_links_are_searched_for_only_where_knowledge_leaves_a_doubt(known, searc
     configs = []
 
     class Observer:
+        @hookimpl
         def run_started(self, config):
             configs.append(config)
 

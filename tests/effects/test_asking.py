@@ -116,6 +116,13 @@ def test_numbers_are_written_as_precisely_as_they_are_known(numbers, words):
     assert words in Effect(cause="x", outcome="y", contrasts=[contrast]).sentence
 
 
+@pytest.mark.parametrize("scale, words", [(1e4, "Each 10,000 more"), (0.01, "Each 0.01 more")])
+def test_a_sentence_takes_a_step_that_suits_the_cause(frame, scale, words):
+    plain, scaled = (effect(frame.assign(x=frame.x * s), "x", "y", before=0) for s in (1, scale))
+    assert scaled.sentence == plain.sentence.replace("Each 1 more", words)
+    assert scaled.estimate * scale == pytest.approx(plain.estimate)
+
+
 def test_names_stay_text():
     name = "<b>\x1b[2J"
     contrasts = [Contrast(level=name, estimate=1, low=0.5, high=1.5)]

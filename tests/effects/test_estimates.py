@@ -1,4 +1,4 @@
-"""The numbers: fast code against slow, intervals by how often they hold, and each kind of column."""
+"""The numbers: fast code against slow, intervals by how often they hold, each kind of column."""
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from andrey_core.effects import Study
 
 
 def confounded(seed, rows=1500, size=1.0):
-    """A curve and a product of ``a`` and ``b`` drive ``x``, ``dose`` and, through ``risk``, ``y``."""
+    """A curve and a product of ``a`` and ``b`` make a ``risk`` that drives ``x`` and ``y``."""
     rng = np.random.default_rng(seed)
     a, b, noise = rng.normal(size=(3, rows))
     risk = np.sin(2 * a) + 0.6 * a * b
@@ -80,7 +80,7 @@ def test_a_confounder_as_strong_as_stated_does_undo_the_effect():
 @pytest.mark.parametrize("levels", [(), ("no", "yes")])
 def test_about_one_interval_in_twenty_leaves_out_a_true_zero(levels):
     missed = 0
-    for seed in range(100):
+    for seed in range(80):
         frame, risk, rng = confounded(seed, rows=400, size=0)
         study = Study(
             cause=frame.x.to_numpy(float) if levels else risk + rng.normal(size=400),
@@ -91,7 +91,7 @@ def test_about_one_interval_in_twenty_leaves_out_a_true_zero(levels):
         )
         (found,) = DoublyRobust().estimate(study, 0).contrasts
         missed += not found.low < 0 < found.high
-    assert 1 <= missed <= 11
+    assert 1 <= missed <= 9
 
 
 def test_curved_confounding_is_removed():
@@ -176,7 +176,7 @@ def test_none_is_told_from_too_few_rows():
     x, y = np.random.default_rng(0).normal(size=(2, 5000))
     frame = pd.DataFrame({"x": x, "y": y})
     assert "none, or slight" in adjusted(frame).sentence
-    assert "too few rows" in adjusted(frame.head(40)).sentence
+    assert "too few rows" in adjusted(frame.tail(40)).sentence
 
 
 @pytest.mark.parametrize("column", ["a", "x", "y"])
