@@ -1,0 +1,1 @@
+"""Hidden common causes: unmeasured quantities that drive several columns."""
