@@ -42,7 +42,7 @@ class Likelihood(_Method):
     """The default: one model for every kind of link, which says when a direction is undecided."""
 
     takes: ClassVar[Takes] = Takes(
-        text=True, empty_cells=True, time=True, unit=True, condition=True
+        text=True, empty_cells=True, time=True, unit=True, condition=True, hidden=True
     )
 
     max_lag: int | None = integer(

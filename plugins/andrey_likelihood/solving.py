@@ -80,7 +80,6 @@ def _learn(
     changes = conditions.changes(problem, finding.edges, posed.columns) if conditions else []
     edges = without_echoes(posed.in_table(finding.edges), arranged, knowledge, settings.tolerance)
     hidden = [
-        attrs.evolve(each, effects=posed.columns[list(each.effects)])
-        for each in getattr(finding, "hidden", ())
+        attrs.evolve(each, effects=posed.columns[list(each.effects)]) for each in finding.hidden
     ]
     return Solution(posed.columns, edges, hidden, changes, finding, len(arranged.rows) - rows)
