@@ -10,13 +10,16 @@ from andrey_core.errors import DataError
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.table import Table
 from andrey_core.timeline import LEAST_STEPS, Timeline, is_series, stamps_of, timeline, unit_codes
-from andrey_likelihood.rows.arrays import clipped, codes_of, within_precision
+from andrey_likelihood.rows.arrays import clipped, codes_of, tamed, within_precision
 from andrey_likelihood.rows.clock import read_clock, tells_time
 from andrey_likelihood.rows.lags import Reach, find_reach, rows_with_past
 from andrey_likelihood.rows.units import constant_within
 
 # A column with fewer values keeps them: less a drift, its levels would be smeared into numbers.
 LEAST_VALUES_DETRENDED = 12
+# A column whose last value explains more than this, as a running total's does, is fitted by its
+# increments: otherwise a slight misfit of its own past would outweigh its noise.
+WANDERING = 0.95
 
 
 @attrs.frozen(eq=False, kw_only=True)
@@ -25,8 +28,9 @@ class Arrangement:
 
     ``present`` has their values in the table's ``rows``, and ``past`` a column for each (place in
     ``columns``, lag) of ``lagged``. ``offered[past column, effect]`` says which are worth trying,
-    and ``kept`` marks each column's own last value. ``traits`` are constant within units, and
-    ``clocks`` only tell the time; ``swings`` names what ``controls`` hold.
+    and ``kept`` marks each column's own last value. ``products`` are as in ``Reach``, and
+    ``wandering`` has the memory of each column that is fitted by its increments. ``traits`` are
+    constant within units, and ``clocks`` only tell the time; ``swings`` names the ``controls``.
     """
 
     design: Design
@@ -39,6 +43,7 @@ class Arrangement:
     past: Floats
     lagged: tuple[tuple[int, int], ...] = ()
     products: dict[tuple[int, int], list[int]] = attrs.field(factory=dict)
+    wandering: dict[int, float] = attrs.field(factory=dict)
     offered: Bools
     kept: Bools
     controls: Floats | None = None
@@ -98,18 +103,23 @@ def _in_time(plain: Arrangement, table: Table, max_lag: int | None, needed: Bool
     clock = read_clock(values, line, stamps[order] if dates else None)
     text = np.array([table.columns[each].kind == "category" for each in columns])
     fine = [len(np.unique(each[~np.isnan(each)])) >= LEAST_VALUES_DETRENDED for each in values.T]
-    values = values - clock.course(clipped(values), line.units) * (fine & ~text)
+    numbers = np.array(fine) & ~text
+    values = values - clock.course(clipped(values), line.units) * numbers
+    memory = _memory(values, line)
+    wandering = numbers & (memory > WANDERING) & bool(len(_with_whole_past(line, 2)))
     if max_lag is None and not len(_with_whole_past(line, 1)):
         max_lag = 0  # two visits show what changed together, and no more
     if max_lag is None:
-        reach = find_reach(values, text, line, clock.controls)
+        reach = find_reach(values, text, wandering, line, clock.controls)
     else:
         reach = Reach(*np.full((2, len(columns)), max_lag), {})
-    deepest = np.maximum(reach.own, reach.across)
+    wandering &= max_lag != 0
+    lags_tried = np.maximum(reach.own, reach.across)
+    deepest = lags_tried + wandering  # an increment looks one step further back
     rows = _with_whole_past(line, int(deepest.max()))
     if not len(rows):
         raise DataError(
-            f"The series has too few steps for lags of up to {deepest.max():,}: at least "
+            f"The series has too few steps for lags of up to {lags_tried.max():,}: at least "
             f"{LEAST_STEPS} rows must have that many steps before them. Give a smaller max_lag."
         )
     lagged = [(at, lag) for at, most in enumerate(deepest) for lag in range(1, most + 1)]
@@ -124,12 +134,13 @@ def _in_time(plain: Arrangement, table: Table, max_lag: int | None, needed: Bool
         groups=None if plain.groups is None else codes_of(line.units[rows]),
         past=values[earlier[lags].T, sources],
         lagged=tuple(lagged),
+        wandering={int(at): float(memory[at]) for at in np.flatnonzero(wandering)},
         products=reach.products,
         offered=own | (lags <= reach.across[sources])[:, None],
         kept=own & (lags == 1)[:, None],
         design=attrs.evolve(
             design,
-            max_lag=deepest.max(),
+            max_lag=lags_tried.max(),
             drift=clock.drift,
             periods=clock.periods,
             seasons=clock.seasons,
@@ -138,6 +149,17 @@ def _in_time(plain: Arrangement, table: Table, max_lag: int | None, needed: Bool
         swings=clock.names,
         clocks=tuple(clocks),
     )
+
+
+def _memory(values: Floats, line: Timeline) -> Floats:
+    """The share of each column's variance that its last value explains just as it is.
+
+    It is 0 for a column that does not add up its steps, but is noise about some slow course: an
+    accumulation strays twice as far in two steps as in one, and noise no further.
+    """
+    scores = np.where(np.isnan(values), np.nan, tamed(values))
+    one, two = (np.ma.masked_invalid(scores - line.past(scores, lag)).var(axis=0) for lag in (1, 2))
+    return np.ma.filled((1 - one) * (two > 1.6 * one), 0)
 
 
 def _with_whole_past(line: Timeline, lags: int) -> Ints:

@@ -1,4 +1,4 @@
-"""Drifts and regular swings: what the clock alone does to the columns of a series.
+"""Drifts, shifts in level and regular swings: what the clock alone does to the columns of a series.
 
 A wave is kept only if some column needs it beside that column's own past, which by itself makes
 slow waves too.
@@ -21,7 +21,10 @@ HARMONICS = 6
 # A drift's terms are offered in blocks between these bounds, and each needs a dozen rows.
 DRIFT_BLOCKS = (0, 1, 2, 4, 8, 16, 32)
 ROWS_PER_TERM = 12
-MOST_PEAKS = 6
+MOST_PEAKS = MOST_SHIFTS = 6
+SHIFT = "a shift in level"
+# Shorter stretches are events, which may well be what links the columns.
+LEAST_STRETCH = 20
 MOST_ROWS = 20_000
 # Frequencies whose median power is the background of a peak.
 BACKGROUND = 48
@@ -52,9 +55,25 @@ class Clock(NamedTuple):
 
 def read_clock(values: Floats, line: Timeline, dates: Floats | None) -> Clock:
     """The waves that ``values`` need. Every row has a step; ``dates`` are its stamps, if dates."""
-    choice = _Choice(tamed(values), line)
+    scores = tamed(values)
+    clock, choice = _read(scores, line, dates, [])
+    shifts: list[int] = []
+    while len(shifts) < MOST_SHIFTS and (step := choice.sharpest_shift(line.steps)):
+        if not choice.offer_shift(line.steps, step):
+            break
+        shifts.append(step)
+    # Many cosines that only traced a shift are no longer needed, but by those who lack the shifts.
+    return _read(scores, line, dates, shifts)[0]._replace(drift=clock.drift) if shifts else clock
+
+
+def _read(
+    scores: Floats, line: Timeline, dates: Floats | None, shifts: list[int]
+) -> tuple[Clock, "_Choice"]:
+    choice = _Choice(scores, line)
+    for step in shifts:
+        choice.offer_shift(line.steps, step)
     # Many units that share their steps can pin down every one of them.
-    most = min(DRIFT_BLOCKS[-1], len(values) // ROWS_PER_TERM, int(np.ptp(line.steps)))
+    most = min(DRIFT_BLOCKS[-1], len(scores) // ROWS_PER_TERM, int(np.ptp(line.steps)))
     terms, drift, periods, seasons = drift_terms(line.steps, most), 0, [], []
     for _ in range(2):  # a drift can hide a swing, and a swing a drift
         for name, period in CALENDAR.items():
@@ -71,9 +90,10 @@ def read_clock(values: Floats, line: Timeline, dates: Floats | None) -> Clock:
         ):
             break
         periods += taken
-    controls = np.column_stack([np.empty((len(values), 0)), *choice.waves])
-    used = np.vstack([np.empty((0, values.shape[1]), bool), *choice.used])
-    return Clock(controls, used, tuple(dict.fromkeys(choice.names)), drift, periods, seasons)
+    controls = np.column_stack([np.empty((len(scores), 0)), *choice.waves])
+    used = np.vstack([np.empty((0, scores.shape[1]), bool), *choice.used])
+    names = tuple(dict.fromkeys(choice.names))
+    return Clock(controls, used, names, drift, periods, seasons), choice
 
 
 def tells_time(values: Floats, line: Timeline) -> bool:
@@ -114,8 +134,8 @@ class _Choice:
         self.used: list[Bools] = []
         self.names: list[str] = []
 
-    def offer(self, name: str, waves: Floats) -> bool:
-        """Takes ``waves`` if they gain some column more than BIC's price and that of choosing."""
+    def offer(self, name: str, waves: Floats, price: float = 0) -> bool:
+        """Takes ``waves`` if they gain some column more than BIC asks, and than choosing costs."""
         rows, columns = self.left.shape[1:]
         new = centred(waves, self.units)[self.rows]
         new, sizes, turn = np.linalg.svd(new - self.basis @ (self.basis.T @ new), False)
@@ -125,7 +145,7 @@ class _Choice:
         moments = self.moments - np.einsum("ikc,jkc->cij", shares, shares)
         gains = rows / 2 * np.log(_regress(self.moments)[1] / _regress(moments)[1])
         gains -= fresh.sum() / 2 * np.log(rows)
-        if not fresh.any() or gains.max() < np.log(columns) + 2:
+        if not fresh.any() or gains.max() < np.log(columns) + 2 + price:
             return False
         self.moments, self.basis = moments, np.column_stack([self.basis, new])
         self.waves.append(waves @ turn[fresh].T)
@@ -139,6 +159,23 @@ class _Choice:
         """Offers each harmonic that such a ``step`` can show, and gives the periods taken."""
         harmonics = range(1, min(HARMONICS, int(period / step / 1.95)) + 1)
         return [period / k for k in harmonics if self.offer(name, swing_terms(times, period / k))]
+
+    def sharpest_shift(self, steps: Ints) -> int:
+        """The step from which some column's level differs most; 0 if the series is too short."""
+        order = np.argsort(steps[self.rows], kind="stable")
+        left = (self.left[0] - self.basis @ (self.basis.T @ self.left[0]))[order]
+        ordered, counts = steps[self.rows][order], np.arange(1, len(order) + 1)
+        room = counts - (np.cumsum(self.basis[order], axis=0) ** 2).sum(axis=1)
+        places = np.flatnonzero(np.diff(ordered))
+        places = places[(places >= LEAST_STRETCH) & (places < len(order) - LEAST_STRETCH)]
+        sums = np.cumsum(left, axis=0)[places]
+        squares = sums**2 / np.maximum(room[places, None], 1) / (left.var(axis=0) + 1e-12)
+        return int(ordered[places[squares.max(axis=1).argmax()] + 1]) if squares.size else 0
+
+    def offer_shift(self, steps: Ints, step: int) -> bool:
+        """The jump itself is offered too, since no column's past foretells it."""
+        waves = np.column_stack([steps >= step, steps == step]) * [1, len(steps) ** 0.5 / 10]
+        return self.offer(SHIFT, waves, price=np.log(len(steps)))
 
     def left_over(self) -> Floats:
         """What each column's own past and the waves leave, in every row."""

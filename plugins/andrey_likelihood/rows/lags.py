@@ -42,14 +42,20 @@ def rows_with_past(line: Timeline, lags: int) -> Bools:
     return (earlier >= 0) & (earlier == np.arange(len(earlier)) - lags)
 
 
-def find_reach(values: Floats, text: Bools, line: Timeline, controls: Floats) -> Reach:
+def find_reach(
+    values: Floats, text: Bools, wandering: Bools, line: Timeline, controls: Floats
+) -> Reach:
     """Picks each column's predictors from the past one by one, and notes the oldest that pay.
 
-    ``text`` marks the columns of unordered codes, and ``controls`` are accounted for first.
+    ``text`` marks the columns of unordered codes, and ``wandering`` those whose increments count
+    too. ``controls`` are accounted for first.
     """
     horizon, whole = _horizon(line)
     rows, columns = thinned(np.flatnonzero(whole), MOST_ROWS), values.shape[1]
     features = _features(values, text)
+    if wandering.any():
+        changes = tamed(values[:, wandering] - line.past(values[:, wandering], 1))
+        features[:, (FEATURES - 1) * columns + np.flatnonzero(wandering)] = changes
     groups = codes_of(line.units[rows])
     basis, sizes, _ = np.linalg.svd(centred(controls[rows], groups), full_matrices=False)
     basis = basis[:, sizes > 1e-6]
@@ -63,6 +69,8 @@ def find_reach(values: Floats, text: Bools, line: Timeline, controls: Floats) ->
     last = features[line.earlier(1)[rows], :columns]
     past = np.hstack([*pasts, cleared(last[:, np.array(pairs, int).reshape(-1, 2)].prod(axis=2))])
     present, products = cleared(features[rows, :columns]), defaultdict(list)
+    if wandering.any():
+        present[:, wandering] = cleared(changes[rows])
     free = len(rows) - groups.max() - basis.shape[1]
     # Half of BIC's price for the slope, and the price of picking it from all the candidates.
     price = np.log(max(free, 2)) / 4 + np.log(past.shape[1] * columns)

@@ -1,6 +1,6 @@
 """From arranged rows to the engine's problem, and from its edges back to the table's columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import attrs
@@ -18,40 +18,73 @@ from andrey_likelihood.rows.arrange import Arrangement
 LEAST_MEMORY = 0.01
 
 
+class _Source(NamedTuple):
+    """What one of a problem's columns stands for: a column (two, for a product) at a ``lag``, or
+    its ``increment`` over the step before."""
+
+    columns: tuple[int, ...]
+    lag: int = 0
+    increment: bool = False
+
+
+class _Given(NamedTuple):
+    """A column that is never caused, and the effects for which it is ``offered`` and ``kept``."""
+
+    source: _Source
+    values: Floats
+    offered: Bools
+    kept: Bools
+
+
 class Posed(NamedTuple):
-    """The table's ``rows`` that the ``problem`` has. For each of its columns, ``sources`` has the
-    table's column (two, for a product) and ``lags`` the lag."""
+    """The table's ``rows`` that the ``problem`` has, and the ``sources`` of its columns.
+
+    ``wandering`` is that of the arrangement, by the table's indices.
+    """
 
     problem: Problem
     rows: Ints
-    sources: list[tuple[int, ...]]
-    lags: list[int]
+    sources: list[_Source]
+    wandering: dict[int, float]
 
     @property
     def columns(self) -> Ints:
         """The table's index of each column that the problem explains."""
-        return np.ravel(self.sources[: self.problem.size])
+        return np.ravel([each.columns for each in self.sources[: self.problem.size]])
 
     def in_table(self, edges: Iterable[Edge]) -> list[Edge]:
         """Those ``edges`` that start at a column of the table or at its past, by its indices."""
-        found: dict[tuple[int, int, int], Edge] = {}
-        for edge in sorted(edges, key=lambda each: each.strength):
-            if edge.cause >= len(self.sources):
-                continue
-            causes, (effect,) = self.sources[edge.cause], self.sources[edge.effect]
-            lag, sign = self.lags[edge.cause], edge.sign if len(causes) == 1 else "~"
-            for cause in causes:
-                found[cause, effect, lag] = attrs.evolve(
-                    edge, cause=cause, effect=effect, lag=lag, sign=sign
-                )
-        return [e for e in found.values() if not e.own_past or e.strength >= LEAST_MEMORY]
+        found: dict[tuple[int, int, _Source], Edge] = {}
+        for edge in (each for each in edges if each.cause < len(self.sources)):
+            source, (effect,) = self.sources[edge.cause], self.sources[edge.effect].columns
+            sign = edge.sign if len(source.columns) == 1 else "~"
+            for cause in source.columns:
+                changes = {"cause": cause, "effect": effect, "lag": source.lag, "sign": sign}
+                found[cause, effect, source] = attrs.evolve(edge, **changes)
+        for column, memory in self.wandering.items():
+            own = Edge(column, column, memory, "given", sign="+", lag=1)
+            found[column, column, _Source((column,), 1)] = own
+        # An increment and the value before it add up to the value itself, which is one edge.
+        for (cause, effect, source), edge in list(found.items()):
+            before = cause, effect, _Source((cause,), source.lag + 1)
+            if source.increment and cause != effect and before in found:
+                strength = max(edge.strength, found.pop(before).strength)
+                found[cause, effect, source] = attrs.evolve(edge, strength=strength)
+        strongest = {
+            (edge.cause, edge.effect, edge.lag): edge
+            for edge in sorted(found.values(), key=lambda each: each.strength)
+        }
+        return [e for e in strongest.values() if not e.own_past or e.strength >= LEAST_MEMORY]
 
 
 def pose(
     table: Table, arranged: Arrangement, knowledge: Constraints, rows: int, seed: int
 ) -> Posed:
     """The problem on so many ``rows``, in a seeded layout that rests on the data alone."""
-    layout = canonical_layout(arranged.present)
+    present = arranged.present.copy() if arranged.wandering else arranged.present
+    for column in arranged.wandering:
+        present[:, column] -= arranged.past[:, arranged.lagged.index((column, 1))]
+    layout = canonical_layout(present)
     drawn = np.random.default_rng(seed).permutation(len(layout.rows))
     groups = None
     if arranged.groups is not None:
@@ -63,44 +96,48 @@ def pose(
         drawn, groups = drawn[kept], first[codes[kept]]
     drawn = drawn[:rows]
     chosen, columns = layout.rows[drawn], arranged.columns[layout.columns]
-    own, place = [table.columns[each] for each in columns], np.argsort(layout.columns)
-    sources, lags, given, offered, kept = _given(arranged, chosen, place)
-    categories = np.array([each.kind == "category" and not each.ordered for each in own])
-    known = knowledge.take(columns)
-    permitted = np.array([known.permitted_past[list(each)].all(axis=0) for each in sources], bool)
-    permitted = permitted.reshape(offered.shape)
+    known, place = knowledge.take(columns), np.argsort(layout.columns)
+    given = sorted(_given(arranged, chosen, place), key=lambda each: each.source)
+    sources = [
+        _Source((at,), 0, each in arranged.wandering) for at, each in enumerate(layout.columns)
+    ]
+    sources += [each.source for each in given]
+    own = [table.columns[columns[each.columns[0]]] for each in sources]
+    marks = np.zeros((2, len(given), len(columns)), bool)
+    for at, each in enumerate(given):
+        permitted = known.permitted_past[list(each.source.columns)].all(axis=0)
+        marks[:, at] = (
+            each.offered[layout.columns] & permitted,
+            each.kept[layout.columns] & permitted,
+        )
     problem = Problem(
-        values=np.hstack([layout.values[drawn], given]),
-        categories=np.append(categories, categories[[each[0] for each in sources]]),
+        values=np.column_stack([layout.values[drawn], *(each.values for each in given)]),
+        categories=np.array([each.kind == "category" and not each.ordered for each in own]),
         knowledge=known,
         seed=seed,
-        given_permitted=offered[:, layout.columns] & permitted,
-        given_required=kept[:, layout.columns] & permitted,
+        given_permitted=marks[0],
+        given_required=marks[1],
         controls=None if arranged.controls is None else arranged.controls[chosen],
         groups=groups,
     )
-    sources = [(at,) for at in range(len(columns))] + sources
-    named = [tuple(columns[list(each)].tolist()) for each in sources]
-    return Posed(problem, arranged.rows[chosen], named, [0] * len(columns) + lags)
+    named = [each._replace(columns=tuple(columns[list(each.columns)].tolist())) for each in sources]
+    wandering = {int(arranged.columns[at]): memory for at, memory in arranged.wandering.items()}
+    return Posed(problem, arranged.rows[chosen], named, wandering)
 
 
-def _given(
-    arranged: Arrangement, rows: Ints, place: Ints
-) -> tuple[list[tuple[int, ...]], list[int], Floats, Bools, Bools]:
-    """The sources, lags and values of the past columns and their products, and for which effects
-    each is offered and kept. They follow the order of the layout, where ``place`` puts a column."""
-    past, last = standardize(arranged.past[rows]), {}
-    entries = []
-    for at, (column, lag) in enumerate(arranged.lagged):
-        entries.append(
-            ((place[column],), lag, past[:, at], arranged.offered[at], arranged.kept[at])
-        )
-        last.setdefault(column, past[:, at])
-    for (one, other), effects in arranged.products.items():
-        offered = np.isin(np.arange(len(place)), effects)
-        product = standardize(last[one] * last[other])
-        entries.append((tuple(sorted(place[[one, other]])), 1, product, offered, offered & False))
-    entries.sort(key=lambda each: each[:2])
-    sources, lags, values, offered, kept = ([each[at] for each in entries] for at in range(5))
-    marks = np.array([offered, kept], bool).reshape(2, -1, len(place))
-    return sources, lags, np.reshape(values, (-1, len(rows))).T, *marks
+def _given(arranged: Arrangement, rows: Ints, place: Ints) -> Iterator[_Given]:
+    """The past, its increments and its products. ``place`` renumbers the columns."""
+    pasts = dict(zip(arranged.lagged, arranged.past[rows].T, strict=True))
+    nothing = np.zeros(len(place), bool)
+    for (column, lag), offered, kept in zip(pasts, arranged.offered, arranged.kept, strict=True):
+        source, values = _Source((int(place[column]),), lag), pasts[column, lag]
+        if column in arranged.wandering:
+            if (column, lag + 1) not in pasts:
+                continue  # the oldest is there to make an increment
+            change = standardize(values - pasts[column, lag + 1])
+            yield _Given(source._replace(increment=True), change, offered, nothing)
+        yield _Given(source, standardize(values), offered, kept)
+    for pair, effects in arranged.products.items():
+        product = standardize(pasts[pair[0], 1]) * standardize(pasts[pair[1], 1])
+        source = _Source(tuple(sorted(place[list(pair)].tolist())), 1)
+        yield _Given(source, standardize(product), np.isin(range(len(place)), effects), nothing)
