@@ -1,16 +1,21 @@
 """Experiments: each condition but the baseline is a given column, which may change any other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import attrs
 import numpy as np
 
 from andrey_core.edge import Edge
-from andrey_core.numerics import Floats, Ints
+from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.numerics.layout import standardize
 from andrey_core.sections import Change
 from andrey_core.table import Table
+from andrey_likelihood.prepare.unusable import LEAST_ROWS
 from andrey_likelihood.problem import Problem
+from andrey_likelihood.search.graph import sketch
+
+# In nats: odds of about 150 to 1.
+CLEAR = 5.0
 
 
 @attrs.frozen(eq=False)
@@ -52,7 +57,7 @@ class Conditions:
         targets = [np.isin(columns, self.table.design.targets.get(at, ())) for at in self.levels]
         required = np.array(targets, bool).reshape(-1, problem.size)
         first = problem.values.shape[1]
-        return attrs.evolve(
+        problem = attrs.evolve(
             problem,
             values=np.hstack([problem.values, standardize(indicators)]),
             categories=np.append(problem.categories, np.ones(len(self.levels), bool)),
@@ -60,11 +65,80 @@ class Conditions:
             given_required=np.vstack([problem.given_required, required]),
             experiments=frozenset(range(first, first + len(self.levels))),
         )
+        return _without_set_rows(problem)
 
     def changes(self, problem: Problem, edges: Sequence[Edge], columns: Ints) -> list[Change]:
         names = dict(zip(sorted(problem.experiments), map(self.name, self.levels), strict=True))
         return [
-            Change(names[edge.cause], self.table.labels[columns[edge.effect]], edge.strength)
+            Change(
+                names[edge.cause], self.table.labels[columns[edge.effect]], _strength(problem, edge)
+            )
             for edge in edges
             if edge.cause in names
         ]
+
+
+def _without_set_rows(problem: Problem) -> Problem:
+    """Where a condition sets a column outright, its rows say nothing of that column's causes."""
+    found, counted = sketch(problem), np.ones((problem.size, len(problem.values)), bool)
+    required, conditions = problem.required.copy(), sorted(problem.experiments)
+    treated = found.problem.values[:, conditions].T > 0
+    summaries = np.array([each.summary for each in found.score.sample.columns[: problem.size]])
+    linked = np.zeros((problem.size,) * 2, bool)
+    for cause, effect in found.state.arcs():
+        linked[cause, effect] = linked[effect, cause] = True
+    baseline = ~treated.any(axis=0)
+    for condition, rows in zip(conditions, treated, strict=True):
+        if min(rows.sum(), baseline.sum()) < LEAST_ROWS:
+            continue
+        # A column's causes keep their law when it is set, whichever way the sketch points.
+        moved = _moved(summaries, rows, baseline)
+        for column in np.flatnonzero(moved | required[condition]):
+            if condition in found.state.families[column].parents:
+                causes = linked[column] & ~moved
+                causes[found.state.causes(column)] = True
+                if causes.any() and _is_cut_off(
+                    summaries[column], summaries[causes], rows, baseline
+                ):
+                    counted[column] &= ~(problem.values[:, condition] > 0)
+                    required[condition, column] = True
+    if counted.all():
+        return problem
+    return attrs.evolve(problem, counted=counted, given_required=required[problem.size :])
+
+
+def _moved(summaries: Floats, rows: Bools, baseline: Bools) -> Bools:
+    """The columns whose mean or spread differs between the two sets of rows."""
+    both = np.array([summaries, np.abs(summaries)])
+    one, other = both[..., rows], both[..., baseline]
+    variance = one.var(axis=2) / rows.sum() + other.var(axis=2) / baseline.sum()
+    return ((one.mean(axis=2) - other.mean(axis=2)) ** 2 > 2 * CLEAR * variance).any(axis=0)
+
+
+def _is_cut_off(column: Floats, causes: Floats, rows: Bools, baseline: Bools) -> bool:
+    """Whether ``rows`` clearly show no trace of the part that the causes play at the baseline."""
+    design = np.vstack([causes, np.ones(len(column))]).T
+    fitted = design @ np.linalg.lstsq(design[baseline], column[baseline], rcond=None)[0]
+    if baseline.sum() * fitted[baseline].var() <= 2 * CLEAR * column[baseline].var():
+        return False
+    own, usual = column[rows], fitted[rows]
+    if not (np.ptp(own) and np.ptp(usual)):
+        return not np.ptp(own)
+    lead = 0.5 * len(own) * np.log((own - usual).var() / own.var())
+    return bool(lead > CLEAR > 0.5 * len(own) * np.corrcoef(own, usual)[0, 1] ** 2)
+
+
+def _strength(problem: Problem, edge: Edge) -> float:
+    """For a column that was set outright, the partial R² of the condition among the rest."""
+    rows = problem.values[:, edge.cause] > 0
+    if problem.counted is None or problem.counted[edge.effect, rows].any():
+        return edge.strength
+    own = np.nan_to_num(problem.values[:, edge.effect])
+    indicators = {each: problem.values[:, each] > 0 for each in sorted(problem.experiments)}
+
+    def left(columns: Iterable[Bools]) -> float:
+        design = np.column_stack([np.ones(len(own)), *columns])
+        return float(np.var(own - design @ np.linalg.lstsq(design, own, rcond=None)[0]))
+
+    others = (each for at, each in indicators.items() if at != edge.cause)
+    return max(1 - left(indicators.values()) / (left(others) + 1e-300), 0)

@@ -13,6 +13,8 @@ from andrey_likelihood.workers import in_threads
 
 # A curve has a sign if, over the cause's tenths, its net rise is this share of all its movement.
 MONOTONE = 0.6
+# A column of which one cause explains this share is a reading of it; chosen on the light tunnel.
+READING = 0.99
 
 
 def without_leaks(found: Found, tolerance: float) -> list[Columns]:
@@ -27,9 +29,30 @@ def without_leaks(found: Found, tolerance: float) -> list[Columns]:
         if len(own) < 2 or leaks[list(own), column].max() < 1:
             return own
         exact = isinstance(score, FullScore) and score.is_linear(column, own)
-        return own if exact else wary.fit(column, own).parents
+        return own if exact else _originals(found, column, wary.fit(column, own).parents, tolerance)
 
     return in_threads(score.sample.threads, kept, range(len(parents)), parents)
+
+
+def _originals(found: Found, effect: int, parents: Columns, tolerance: float) -> Columns:
+    """The parents, with each that is a mere reading of another column replaced by that column.
+
+    An inexact fit may favour either of the two by chance, and a reading seldom causes anything.
+    """
+    score, state = found.score, found.state
+    for parent in sorted(
+        parents & state.earlier[effect] - score.prices.required_among(parents, effect)
+    ):
+        for source in state.causes(parent):
+            gain = score.gain(source, parent, state.families[parent].parents)
+            if -np.expm1(-2 * gain / score.sample.rows) < READING:
+                continue
+            swapped = score.fit(effect, parents - {parent} | {source})
+            allowed = score(effect, parents).score + tolerance * score.gain(parent, effect, parents)
+            if found.problem.knowledge.permitted[source, effect] and swapped.score < allowed:
+                parents = swapped.parents
+                break
+    return parents
 
 
 def describe(found: Found, effect: int, parents: Columns) -> dict[int, tuple[float, str]]:

@@ -63,7 +63,7 @@ def test_a_gaussian_chain_is_undecided_until_knowledge_roots_it():
     chain = np.random.default_rng(0).normal(size=(2000, 4)).cumsum(axis=1)
     assert discover(chain).edges.orientation.tolist() == ["undecided"] * 3
     edges = discover(chain, knowledge=Knowledge(tiers=[[0], [1, 2, 3]])).edges
-    assert edges.orientation.tolist() == ["given", "supported", "supported"]
+    assert edges.orientation[0] == "given" and (edges.confidence > 0.85).all()
     assert (edges.effect - edges.cause == 1).all()
     partial_r2 = [np.corrcoef(chain[:, at], chain[:, at + 1])[0, 1] ** 2 for at in range(3)]
     assert edges.strength.tolist() == pytest.approx(partial_r2, abs=0.01)

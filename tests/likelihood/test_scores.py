@@ -14,7 +14,7 @@ from andrey_likelihood.scores.prices import Prices
 from andrey_likelihood.search import orders
 from andrey_likelihood.search.graph import refine, sketch
 
-from andrey_core import Constraints, discover
+from andrey_core import Constraints, Knowledge, discover
 from andrey_core.numerics.layout import standardize
 
 ROWS = 800
@@ -138,3 +138,13 @@ def test_a_search_that_ran_out_of_effort_says_so(monkeypatch):
     assert "effort" not in str(discover(table))
     monkeypatch.setattr(orders, "ALLOWANCE", -3)
     assert "ran out of effort" in str(discover(table))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_column_is_the_cause_rather_than_its_reading(seed):
+    rng = np.random.default_rng(seed)
+    dial, lamp, *noise = rng.uniform(-1, 1, (4, 1500))
+    light = (2 + lamp) * np.cos(2 * dial) ** 2 + 0.1 * noise[0]
+    table = {"dial": dial, "sensor": dial + 1e-4 * noise[1], "lamp": lamp, "light": light}
+    edges = discover(table, knowledge=Knowledge(first=["dial"], hidden=[])).edges
+    assert set(edges.cause[edges.effect == "light"]) == {"dial", "lamp"}

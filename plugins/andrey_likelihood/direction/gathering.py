@@ -50,20 +50,27 @@ def _margins(
     coarser = np.array([max(blur[cause], blur[effect]) for cause, effect in arcs])
     fake = 0.5 * rows * np.logaddexp(0, np.log(coarser) + 2 * gain / rows)
     fixed = compelled(parents, {arc for arc in arcs if problem.knowledge.fixes(*arc)})
+    # An experiment that changed most columns says little about any two of them.
+    aimed = {
+        each
+        for each in problem.experiments
+        if sum(each in own for own in parents) <= max(2, problem.size / 3)
+    }
     return Margins(
         rows,
         np.array([_evident_margin(found, *arc) for arc in arcs]).clip(0, rows),
         gain,
         fake,
         np.array([arc in fixed for arc in arcs], bool),
-        np.array([bool((parents[a] ^ parents[b]) & problem.experiments) for a, b in arcs], bool),
+        np.array([bool((parents[a] ^ parents[b]) & aimed) for a, b in arcs], bool),
     )
 
 
 def _evident_margin(found: Found, cause: int, effect: int) -> float:
     """The arc's margin, less what the prices alone prefer it by, which is no evidence."""
     prices = found.score.prices.matrix
-    return found.margins[cause, effect] - max(prices[effect, cause] - prices[cause, effect], 0)
+    margin = found.margins.get((cause, effect), 0)
+    return margin - max(prices[effect, cause] - prices[cause, effect], 0)
 
 
 def _alone(found: Found, cause: int, effect: int) -> Floats:

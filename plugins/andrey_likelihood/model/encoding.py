@@ -10,7 +10,7 @@ from andrey_core.numerics.layout import standardize
 from andrey_likelihood.model.contingency import MOST_LEVELS
 from andrey_likelihood.model.entropy import shape_complexity
 from andrey_likelihood.model.features import Features, category_features, number_features
-from andrey_likelihood.model.marginals import find_heaps, spread_ties
+from andrey_likelihood.model.marginals import evenly_spread, find_heaps, spread_ties
 from andrey_likelihood.model.responses import (
     MOST_ORDINAL_LEVELS,
     Response,
@@ -64,13 +64,20 @@ def encode(values: Floats, seed: int, column: int, category: bool) -> Encoded:
     rest = ~np.isin(own, heaps)
     untied = np.full(len(own), np.median(own[rest]))
     rng = np.random.default_rng([seed, column])
-    untied[rest] = spread_ties(own[rest], rng)
-    warps = find_warps(untied[rest])
-    inside = np.clip(own, untied.min(), untied.max())
+    # The warps and the features rest on no random draw, so the cheap search is free of the seed.
+    even = evenly_spread(own[rest])
+    warps, inside = find_warps(even), np.clip(own, even[0], even[-1])
+    untied[rest] = _within(spread_ties(own[rest], rng), even)
     features = number_features(own, warps[-1](inside) if warps else own, heaps)
     responses = number_responses(own, untied, heaps, warps, rng) + ordinal
     complexity = np.nan if len(heaps) else shape_complexity(untied)
     return Encoded(features, responses, features.spread[0, 0], complexity=complexity)
+
+
+def _within(values: Floats, ordered: Floats) -> Floats:
+    """Mirrors the few values that lie beyond either end, where a warp may not reach."""
+    low, high = ordered[0], ordered[-1]
+    return values + 2 * np.maximum(low - values, 0) - 2 * np.maximum(values - high, 0)
 
 
 def _ordered_by_likeness(codes: Ints, values: Floats, column: int) -> Ints:

@@ -16,6 +16,14 @@ def find_heaps(values: Floats) -> Floats:
     return distinct[heaped[np.argsort(-counts[heaped], kind="stable")][:MOST_HEAPS]]
 
 
+def evenly_spread(values: Floats) -> Floats:
+    """The values in order, with equal ones spaced evenly over their rounding interval."""
+    ordered = np.sort(values)
+    first, last = (np.searchsorted(ordered, ordered, side) for side in ("left", "right"))
+    places = (np.arange(len(ordered)) - first + 0.5) / (last - first) - 0.5
+    return ordered + rounding_widths(ordered)[0] * places
+
+
 def spread_ties(values: Floats, rng: np.random.Generator) -> Floats:
     """Scatters equal values at random over the interval they were rounded from."""
     widths, tied = rounding_widths(values)

@@ -21,6 +21,9 @@ REAL_VARIANCE = 3.0
 FAINT = 0.03
 # A number is exact if fewer of its cells are tied, and heaped if more share its commonest value.
 EXACT, HEAPED = 0.01, 0.1
+# Given parents a column. Simulated series have about 2; Lorenz-96, real monitoring series and
+# Sachs's experiments have 4 to 7.
+MOST_GIVEN = 3.5
 
 
 def signs(score: Score, state: State, recordings: Sequence[Recording], rows: float) -> Floats:
@@ -34,6 +37,9 @@ def signs(score: Score, state: State, recordings: Sequence[Recording], rows: flo
     # Each one's log-odds of being exactly 0. Beyond three standard errors it was simply overlooked.
     squares = np.minimum(rows * (residuals @ residuals.T)[missing] ** 2, 9)
     gaps = 0.5 * (np.log(REAL_VARIANCE) - squares * (1 - 1 / REAL_VARIANCE)).sum()
+    # Where the past or the conditions act on everything, much is unmeasured and no gap is clean.
+    if sum(len(each.parents) for each in families) - len(arcs) > MOST_GIVEN * len(families):
+        gaps = -rows
     faint = sum(2 * score.gain(*arc, families[arc[1]].parents) < FAINT * rows for arc in arcs)
     numbers = [each for each in recordings if each.is_number]
     return np.array([
