@@ -126,3 +126,9 @@ def test_what_a_unit_shares_is_no_doubt():
     assert not any(doubts(data, [(0, 1, 0)], Design(unit=5)))
     assert doubts(data, [], Design(unit=5)) == [True, True, False, False, False]
     assert any(doubts(data, [(0, 1, 0)], Design()))
+
+
+def test_codes_and_copied_rows_raise_no_doubt():
+    data = chain(0)
+    data.iloc[:6] = -999
+    assert not any(each["doubts"] for each in findings(pd.concat([data] * 3), CHAIN).values())
