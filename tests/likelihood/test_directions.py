@@ -65,7 +65,7 @@ def made_up_clues(rng, size, leads=None):
     arcs = np.array(list(combinations(range(size), 2)))
     none = np.zeros(len(arcs))
     margins = Margins(1000, none, none + 50, none, none > 0, none > 0)
-    return Clues(np.array([1, -2, 0.5, 0, 0.5, 0.5]), arcs, margins, around, leads)
+    return Clues(np.array([1, -2, 0.5, 0, 0.5, 0.5, 2]), arcs, margins, around, leads)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -16,6 +16,7 @@ from scipy.special import expit
 
 from andrey_core.numerics import Floats, Ints
 from andrey_likelihood.direction.clues import Clues, Margins, Surroundings
+from andrey_likelihood.search.signs import SIGNS
 
 MARGIN_CLUES = ("any lead", "compelled lead", "lead in shape", "lead in shape for its gain")
 # The margins count from the first of these chances that the table obeys the model, and count alone
@@ -44,8 +45,13 @@ def learnt() -> Weights:
 
 
 def trust(signs: Floats, weights: Weights) -> float:
-    """The share of the say that the margins have in a table with these signs."""
-    return float(np.interp(expit(signs @ weights.signs), TRUSTED, (0, 1)))
+    """The share of the say that the margins have in a table with these signs.
+
+    Margins take a search with the full model, which is slow in a dense graph. So they have no say
+    unless it would be at least a half, and from two edges a column on, the whole.
+    """
+    share = float(np.interp(expit(signs @ weights.signs), TRUSTED, (0, 1)))
+    return share * (share >= np.clip(signs[SIGNS.index("edges a column")] / 2, 0.5, 1))
 
 
 def margin_clues(margins: Margins) -> Floats:

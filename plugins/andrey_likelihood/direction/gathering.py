@@ -15,8 +15,9 @@ from andrey_likelihood.scores.full import FullScore
 from andrey_likelihood.scores.prices import Prices
 from andrey_likelihood.search.graph import Found
 
-# The shape of a link is read on this many rows. More gave no better directions on real tables.
-SHAPE_ROWS = 1000
+# A link's shape is read on this many rows, beside this many of its ends' other causes. More of
+# either gave no better directions on real tables.
+SHAPE_ROWS, SHAPE_CAUSES = 600, 3
 # In nats: the least gain that makes two columns relatives.
 RELATED = 2.0
 
@@ -121,7 +122,11 @@ def _shapes(found: Found, parents: list[Columns], arcs: list[tuple[int, int]]) -
     leads = []
     for cause, effect in arcs:
         fixed = found.problem.knowledge.fixes(cause, effect)
-        shared = (parents[cause] | parents[effect]) - {cause}
+        gains = {
+            other: sum(found.score.gain(other, end, parents[end]) for end in (cause, effect))
+            for other in sorted((parents[cause] | parents[effect]) - {cause})
+        }
+        shared = frozenset(sorted(gains, key=lambda each: -round(gains[each], 6))[:SHAPE_CAUSES])
         leads.append(0.0 if fixed else lead(score, cause, effect, shared))
     # The lead counts in full up to about 0.02 nats a row, and beyond that by its logarithm.
     return np.arcsinh(50 * np.array(leads) / score.sample.rows)

@@ -65,17 +65,17 @@ def sketch(problem: Problem, order: Sequence[int] | None = None) -> Found:
     score = (CountScore if counted else AdditiveScore)(sample, prices)
     order = order or first_order(problem.knowledge.precedes)
     search, state = _grow(problem, score, neighbours, order, range(problem.size), 1 + counted)
-    seen = signs(score, state, problem.recordings, sample.freedom * sample.rows)
+    seen = signs(problem, score, state, sample.freedom * sample.rows)
     return Found(problem, score, associated, search, state, {}, seen)
 
 
 def refine(found: Found) -> Found:
-    """Searches on with the full model, if its margins will have the larger say in the directions.
+    """Searches on with the full model, if its margins will have a say in the directions.
 
     Counts are already the full model of categories.
     """
     problem, sample, state = found.problem, found.score.sample, found.state
-    if not isinstance(found.score, AdditiveScore) or found.trust < 0.5:
+    if not isinstance(found.score, AdditiveScore) or not found.trust:
         return found
     score = _priced(FullScore, problem, sample, found.associated, state)
     neighbours = found.neighbours

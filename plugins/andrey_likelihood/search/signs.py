@@ -5,16 +5,22 @@ all columns a little, so edges fade out gradually and the missing ones are not q
 Rounded or heaped numbers, and categories, show no fine shape.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from andrey_core.numerics import Floats
-from andrey_likelihood.recording import Recording
+from andrey_likelihood.problem import Problem
 from andrey_likelihood.scores.family import Score
 from andrey_likelihood.search.orders import State
 
-SIGNS = ("constant", "clean gaps", "faint edges", "exact numbers", "heaped numbers", "categories")
+SIGNS = (
+    "constant",
+    "clean gaps",
+    "faint edges",
+    "exact numbers",
+    "heaped numbers",
+    "categories",
+    "edges a column",
+)
 # On real tables, the z-scores of the missing edges have about this variance, where 1 is due.
 REAL_VARIANCE = 3.0
 # An edge that explains less than this share is faint: a third of real ones, and few simulated ones.
@@ -26,12 +32,12 @@ EXACT, HEAPED = 0.01, 0.1
 MOST_GIVEN = 3.5
 
 
-def signs(score: Score, state: State, recordings: Sequence[Recording], rows: float) -> Floats:
+def signs(problem: Problem, score: Score, state: State, rows: float) -> Floats:
     """The values of ``SIGNS`` for a graph that was found on ``rows`` rows."""
-    arcs, families = state.arcs(), state.families
+    arcs, families, recordings = state.arcs(), state.families, problem.recordings
     residuals = np.array([score.residual(at, each.parents) for at, each in enumerate(families)])
     residuals /= np.linalg.norm(residuals, axis=1, keepdims=True) + 1e-300
-    missing = np.triu(np.ones((len(families),) * 2, bool), 1)
+    missing = np.triu(problem.joinable[: problem.size], 1)
     for arc in arcs:
         missing[min(arc), max(arc)] = False
     # Each one's log-odds of being exactly 0. Beyond three standard errors it was simply overlooked.
@@ -49,4 +55,5 @@ def signs(score: Score, state: State, recordings: Sequence[Recording], rows: flo
         sum(each.tied < EXACT for each in numbers) / max(len(numbers), 1),
         sum(each.commonest > HEAPED for each in numbers) / max(len(numbers), 1),
         1 - len(numbers) / len(recordings),
+        len(arcs) / len(families),
     ])  # fmt: skip
