@@ -69,10 +69,10 @@ def find_traits(problem: Problem, columns: Measured) -> Traits:
         or not (pool := Pool(columns, members, covariates, stated)).traits
     ):
         return Traits(problem)
-    joining, tied = pool.outsiders()
+    items, tied = pool.followers()
     if stated:
-        joining, tied = frozenset(), tied | joining
-    if (items := joining.union(*pool.traits)) != members or tied:
+        items, tied = members, (items | tied) - members
+    if items != members or tied:
         pool = Pool(columns, items, covariates | tied, stated)
     if not pool.traits:
         return Traits(problem)

@@ -56,10 +56,11 @@ class Member(NamedTuple):
 
 
 class Driver(NamedTuple):
-    """``members`` are in causal order."""
+    """``members`` are in causal order. ``prior`` is the evidence of the hidden cause's context."""
 
     loadings: Loadings
     members: Sequence[Member]
+    prior: Floats | float = 0.0
 
     @property
     def effects(self) -> frozenset[int]:
@@ -68,14 +69,14 @@ class Driver(NamedTuple):
 
     def evidence(self) -> Floats:
         """What all the members say of the hidden cause."""
-        return np.sum([member.evidence(self.loadings) for member in self.members], axis=0)
+        return self.prior + np.sum([each.evidence(self.loadings) for each in self.members], axis=0)
 
     def gain(self) -> float:
         """The nats saved on the found edges, by least squares.
 
         Each member is predicted from the earlier ones only, as it is in the found graph.
         """
-        gain, earlier = 0.0, np.zeros_like(self.members[0].evidence(self.loadings))
+        gain, earlier = 0.0, self.prior + np.zeros_like(self.members[0].evidence(self.loadings))
         for member in self.members:
             family, fit = member.family, member.fit
             signal = family.centred(member.curve @ self.loadings.belief(earlier).means)
@@ -136,7 +137,7 @@ def fit_driver(
             )
             own[index] = members[index].evidence(loadings)
             total += own[index]
-    return Driver(loadings, members)
+    return Driver(loadings, members, prior)
 
 
 def _first_guess(families: Sequence[Family], tolls: Mapping[int, float]) -> list[Member]:

@@ -6,10 +6,13 @@ import networkx as nx
 import numpy as np
 
 from andrey_core.numerics import Bools, Floats, Ints
+from andrey_likelihood.hidden.scales import SALIENT
 
 # Each column chooses up to this many others as its predictors, each with a t of at least this.
 PREDICTORS, LEAST_T = 5, 2.5
+# Enough for two decimals of a loading.
 ITERATIONS = 25
+# Keeps near copies from making a matrix singular.
 LEAST_UNIQUENESS = 0.02
 
 
@@ -84,9 +87,19 @@ def _predictors(matrix: Floats, rows: int) -> list[tuple[int, int]]:
     return links
 
 
-def factor_count(matrix: Floats) -> int:
-    """Kaiser's rule: a factor for each axis that holds more than one column's variance."""
-    return int(np.sum(np.linalg.eigvalsh(matrix) > 1))
+def find_factors(matrix: Floats) -> Factors:
+    """Starts from Kaiser's rule, and has fewer factors until each leads three columns."""
+    count = int(np.sum(np.linalg.eigvalsh(matrix) > 1))
+    while True:
+        factors = fit_factors(matrix, count)
+        sizes = np.abs(factors.pattern)
+        leaders = sizes.argmax(axis=1)[sizes.max(axis=1) >= SALIENT]
+        count = sizes.shape[1]
+        thin = np.sum(np.bincount(leaders, minlength=count) < 3)
+        if not thin or count == 1:
+            return factors
+        # Two thin factors may be the halves of one.
+        count -= -(-thin // 2)
 
 
 def fit_factors(matrix: Floats, count: int) -> Factors:
@@ -94,7 +107,7 @@ def fit_factors(matrix: Floats, count: int) -> Factors:
     # Slow to import, and needed only by the few tables that get this far.
     from statsmodels.multivariate.factor_rotation import rotate_factors
 
-    uniqueness = np.full(len(matrix), 0.5)
+    count, uniqueness = max(min(count, len(matrix) // 3), 1), np.full(len(matrix), 0.5)
     for _ in range(ITERATIONS):
         root = np.sqrt(uniqueness)
         values, vectors = np.linalg.eigh(matrix / np.outer(root, root))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.numerics import Floats
-from andrey_likelihood.hidden.factors import Factors, correlations, factor_count, fit_factors
+from andrey_likelihood.hidden.factors import correlations, find_factors, fit_factors
 from andrey_likelihood.hidden.family import EDGE_PRICE, Family
 from andrey_likelihood.hidden.measured import Measured
 from andrey_likelihood.hidden.scales import SALIENT, is_scale
@@ -25,9 +25,13 @@ SHORTLIST = 6
 
 
 class Item(NamedTuple):
-    """Whether a column ``follows`` the factors, and the columns that add to what they say."""
+    """A column ``follows`` the factors if they tell of it more cheaply than other columns do.
+
+    ``strays`` are the columns that add to what they tell; those of a ``clean`` item add little.
+    """
 
     follows: bool
+    clean: bool
     strays: Group
 
 
@@ -56,8 +60,7 @@ class Pool:
         self.members, self.covariates = sorted(members), covariates
         targets = adjusted(columns, self.members, covariates)
         matrix = correlations(targets, columns.counted[self.members])
-        count = factor_count(matrix) if stated is None else len(stated)
-        self._factors: Factors = fit_factors(matrix, max(min(count, len(members) // 3), 1))
+        self._factors = fit_factors(matrix, len(stated)) if stated else find_factors(matrix)
         self.item = cache(self._item)
 
     def signals(self, columns: Measured) -> dict[int, Floats]:
@@ -65,15 +68,19 @@ class Pool:
         return dict(zip(self.members, self._expected(columns)[1], strict=True))
 
     @cached_property
-    def traits(self) -> list[Group]:
-        """The groups in which three items of four follow the factors."""
+    def proposed(self) -> Sequence[Group]:
+        """The stated groups, or each factor's salient columns."""
         members = np.array(self.members)
         salient = np.abs(self._factors.pattern.T) >= SALIENT
-        proposed = self._stated or [frozenset(members[each].tolist()) for each in salient]
+        return self._stated or [frozenset(members[each].tolist()) for each in salient]
+
+    @cached_property
+    def traits(self) -> list[Group]:
+        """The groups in which most items follow the factors and little else."""
         shares = dict(zip(self.members, 1 - self._factors.uniqueness, strict=True))
         sound = {each for each in self.members if shares[each] <= 1 - LEAST_OWN_SHARE}
         traits: list[Group] = []
-        for group in sorted(proposed, key=lambda group: (-len(group), sorted(group))):
+        for group in sorted(self.proposed, key=lambda group: (-len(group), sorted(group))):
             least = LEAST_ITEMS - bool(traits)
             if (
                 len(group) < least
@@ -85,11 +92,16 @@ class Pool:
                 traits.append(group if self._stated else kept)
         return traits
 
-    def outsiders(self) -> tuple[Group, Group]:
-        """Other columns that follow the factors: those that could be items, and the rest."""
-        columns, joining, tied = self._columns, set(), set()
+    def followers(self) -> tuple[Group, Group]:
+        """All the columns that follow the factors: those that could be items, and the rest."""
+        columns, tied = self._columns, set()
+        joining = {
+            each
+            for each in set().union(*self.proposed)
+            if each in self.members and self.item(each).follows
+        }
         scores = self._own[0] / self._own[0].std(axis=1, keepdims=True)
-        for column in sorted(set(range(columns.count)).difference(*self.traits, self.covariates)):
+        for column in sorted(set(range(columns.count)).difference(joining, self.covariates)):
             rows = max(columns.observed[column].sum(), 1)
             likeness = np.abs(columns.coarse_features(column) @ scores.T).max(axis=0) / rows
             if 0.5 * rows * likeness.max() ** 2 < EDGE_PRICE + np.log(rows):
@@ -97,18 +109,18 @@ class Pool:
             closest = scores[likeness.argmax()]
             if columns.nominal[column] or (column in self.members and self.item(column).follows):
                 tied.add(column)
-            elif column not in self.members and self._tested(column, closest).follows:
+            elif column not in self.members and self._tested(column, closest).clean:
                 (joining if likeness.max() > SALIENT else tied).add(column)
         return frozenset(joining), frozenset(tied)
 
     def _following(self, group: Group) -> Group:
-        kept = set(group)
+        """The items of a group, or none if it is no trait."""
+        unclean = 0
         for column in sorted(group):
-            if not self.item(column).follows:
-                kept.remove(column)
-            if 4 * len(kept) < 3 * len(group):
+            unclean += not self.item(column).clean
+            if 2 * unclean >= len(group):
                 return frozenset()
-        return frozenset(kept)
+        return frozenset(each for each in group if self.item(each).follows)
 
     @cached_property
     def _own(self) -> tuple[Floats, Floats]:
@@ -133,4 +145,4 @@ class Pool:
         without, beside = (family.regress((), each, {}) for each in (None, signal[None]))
         saves = family.score(without) - family.score(beside) > 0.5 * np.log(family.rows)
         suffices = alone - family.score(beside) < STRAY_SHARE * (bare - alone)
-        return Item(saves and suffices, beside.parents)
+        return Item(saves, saves and suffices, beside.parents)

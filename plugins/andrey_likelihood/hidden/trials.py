@@ -7,7 +7,7 @@ import numpy as np
 
 from andrey_likelihood.hidden.beliefs import CURVED, STRAIGHT
 from andrey_likelihood.hidden.driver import Driver, fit_driver
-from andrey_likelihood.hidden.family import Family
+from andrey_likelihood.hidden.family import FEATURE_COST, Family
 from andrey_likelihood.hidden.measured import Measured
 from andrey_likelihood.hidden.scales import SALIENT, is_scale
 from andrey_likelihood.hidden.shapes import shaped_gain
@@ -15,7 +15,7 @@ from andrey_likelihood.hidden.shapes import shaped_gain
 # The constants below, in nats, were set on simulated tables with and without hidden causes.
 # An edge between members pays this much more, and this share of what a member has in common with
 # the others. Less would keep the edges that only patch a loading's inexact curve.
-TOLL, TOLL_SHARE = 8.0, 0.15
+TOLL, TOLL_SHARE, STRAIGHT_TOLL_SHARE = 8.0, 0.15, 0.05
 # By least squares a true hidden cause may lose this much, and this share of what the edges
 # explain, and still win once the noise has its shape.
 HOPE, HOPE_SHARE = 30.0, 0.25
@@ -50,20 +50,30 @@ class Trial:
     def __init__(self, columns: Measured, families: Sequence[Family], trusted: bool) -> None:
         self._columns, self._trusted = columns, trusted
         self.group = group = frozenset(family.effect for family in families)
-        families = [family.within(group) for family in families]
+        families = [family.within(group) if trusted else family for family in families]
         self.shared = sum(
             each.nats(each.regress(each.parents - group).left) - each.nats(each.found.left)
             for each in families
         )
         # Two columns cannot tell a curve from the noise, nor an edge from a hidden cause beside it.
         pair = len(group) == 2
-        self.toll = np.inf if pair else TOLL + TOLL_SHARE * self.shared / len(group)
+        common = self.shared / len(group)
+        # In a series the hidden cause may have a memory, which the members' past reflects.
+        past = (
+            [] if pair else sorted(columns.past & set().union(*(each.parents for each in families)))
+        )
+        context = columns.targets[past] if past else None
         drivers: list[Driver] = []
         for loadings in [CURVED, STRAIGHT] if trusted and not pair else [STRAIGHT]:
             if not any(map(_winds, drivers)):
-                drivers.append(fit_driver(loadings, families, dict.fromkeys(group, self.toll)))
+                share = TOLL_SHARE if loadings is CURVED else STRAIGHT_TOLL_SHARE
+                tolls = dict.fromkeys(group, np.inf if pair else TOLL + share * common)
+                drivers.append(
+                    fit_driver(loadings, families, tolls | dict.fromkeys(past, 0.0), context)
+                )
         gains = [driver.gain() for driver in drivers]
         self.driver, self.gain = drivers[int(np.argmax(gains))], max(gains)
+        self.gain -= FEATURE_COST * len(past)
         self._strengths = {each.family.effect: each.strength for each in self.driver.members}
         self.inside = {
             (cause, family.effect)
@@ -115,7 +125,7 @@ class Trial:
         gain = self.gain + LEAK_SHARE * self.shared * max(self._saved - len(group) - 1, 0)
         fine = [each for each in self.driver.members if columns.has_density(each.family.effect)]
         if len(fine) > 2:
-            part = self.driver._replace(members=fine)
+            part = self.driver._replace(members=fine, prior=0.0)
             shaped = self.gain - part.gain() + shaped_gain(columns, fine, group)
             gain = max(gain, shaped) if strong else min(gain, shaped + TOLL)
         elif len(fine) == len(group) and self._trusted and all(map(self._is_plain, group)):
