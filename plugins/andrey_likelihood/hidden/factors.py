@@ -5,7 +5,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from andrey_core.numerics import Bools, Floats, Ints
+from andrey_core.numerics import Bools, Floats
 from andrey_likelihood.hidden.scales import SALIENT
 
 # Each column chooses up to this many others as its predictors, each with a t of at least this.
@@ -49,16 +49,17 @@ def correlations(targets: Floats, observed: Bools) -> Floats:
     return matrix
 
 
-def tangled(matrix: Floats, rows: int) -> Ints:
+def tangled(matrix: Floats, rows: int) -> list[int]:
     """The columns that may share factors; none if the table looks like a sparse graph.
 
     The effects of a factor all predict each other, in the direction of their correlation. A sparse
     graph has no part in which every column has three such links.
     """
     graph = nx.Graph(_predictors(matrix, rows))
-    if not nx.k_core(graph, 3):
-        return np.zeros(0, int)
-    return np.array(sorted(nx.k_core(graph, 2)))
+    if not (core := set(nx.k_core(graph, 3))):
+        return []
+    # Beside such a part, a triangle may be a factor of three.
+    return sorted(core.union(nx.k_truss(graph.subgraph(set(graph) - core), 3)))
 
 
 def _predictors(matrix: Floats, rows: int) -> list[tuple[int, int]]:

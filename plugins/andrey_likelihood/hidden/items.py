@@ -14,20 +14,21 @@ from andrey_likelihood.hidden.scales import SALIENT, is_scale
 from andrey_likelihood.hidden.seeds import Group
 
 # A column with less variance of its own than this may be the common cause itself.
-LEAST_OWN_SHARE = 0.08
+LEAST_UNIQUE = 0.08
 # The fewest columns whose correlations can refute one factor. Beside such a trait, three will do.
 LEAST_ITEMS = 4
-# Single columns may add this share to what a trait says of its item. In a real questionnaire
-# they added up to 0.05.
-STRAY_SHARE = 0.15
+# Shares of what the factors alone tell of an item: what must be left beside its strays; what those
+# may add; and what columns alone may gain. Set on one real questionnaire and on dense graphs.
+OWN_SHARE, STRAY_SHARE, SLACK_SHARE = 0.1, 0.15, 0.02
 # The columns most like an item that compete with its trait.
 SHORTLIST = 6
 
 
 class Item(NamedTuple):
-    """A column ``follows`` the factors if they tell of it more cheaply than other columns do.
+    """A column ``follows`` the factors if they tell something of it beside its ``strays``.
 
-    ``strays`` are the columns that add to what they tell; those of a ``clean`` item add little.
+    Those are the columns that add to what the factors tell. They add little to a ``clean`` item,
+    which no few columns describe more cheaply.
     """
 
     follows: bool
@@ -78,7 +79,7 @@ class Pool:
     def traits(self) -> list[Group]:
         """The groups in which most items follow the factors and little else."""
         shares = dict(zip(self.members, 1 - self._factors.uniqueness, strict=True))
-        sound = {each for each in self.members if shares[each] <= 1 - LEAST_OWN_SHARE}
+        sound = {each for each in self.members if shares[each] <= 1 - LEAST_UNIQUE}
         traits: list[Group] = []
         for group in sorted(self.proposed, key=lambda group: (-len(group), sorted(group))):
             least = LEAST_ITEMS - bool(traits)
@@ -143,6 +144,10 @@ class Pool:
         family = Family(columns, column, fixed.union(rivals), fixed, rough=True)
         bare, alone = (family.score(family.regress((), each)) for each in (None, signal[None]))
         without, beside = (family.regress((), each, {}) for each in (None, signal[None]))
-        saves = family.score(without) - family.score(beside) > 0.5 * np.log(family.rows)
-        suffices = alone - family.score(beside) < STRAY_SHARE * (bare - alone)
-        return Item(saves, saves and suffices, beside.parents)
+        told, score = bare - alone, family.score(beside) + 0.5 * np.log(family.rows)
+        follows = (
+            family.score(family.regress(beside.parents)) - score > OWN_SHARE * told + EDGE_PRICE
+        )
+        saves = family.score(without) - score > -SLACK_SHARE * told
+        clean = follows and saves and alone - score < STRAY_SHARE * told
+        return Item(follows, clean, beside.parents)
