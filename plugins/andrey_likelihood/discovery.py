@@ -20,7 +20,7 @@ from andrey_likelihood.prepare.unusable import LEAST_ROWS
 from andrey_likelihood.rows.account import account, reasons
 from andrey_likelihood.rows.arrange import arrange
 from andrey_likelihood.rows.decide import decide
-from andrey_likelihood.rows.traits import trait_edges
+from andrey_likelihood.rows.traits import between_units
 from andrey_likelihood.solving import Settings, solve
 
 
@@ -52,7 +52,8 @@ def discover(table: Table, knowledge: Constraints, seed: int, settings: Settings
         def fit_units(units: Table, known: Constraints) -> Result:
             return discover(units, known, seed, settings).result
 
-        edges = solution.edges + trait_edges(table, arranged, solution.edges, knowledge, fit_units)
+        between, changes = between_units(table, arranged, solution.edges, knowledge, fit_units)
+        edges = solution.edges + between
     conditions, precedes = Conditions.of(table), knowledge.precedes.copy()
     for edge in edges:
         precedes[edge.cause, edge.effect] |= not edge.lag
@@ -70,7 +71,7 @@ def discover(table: Table, knowledge: Constraints, seed: int, settings: Settings
         set_aside={table.labels[at]: set_aside[at] for at in sorted(set_aside)},
         notes=account(table, declared, arranged) + notes + (conditions.notes if conditions else []),
         hidden=solution.hidden,
-        changes=solution.changes,
+        changes=solution.changes if changes is None else changes,
         design=attrs.evolve(arranged.design, control=conditions.control if conditions else None),
     )
     return Discovery(result, solution.finding, solution.columns)

@@ -145,6 +145,32 @@ def test_traits_count_once_a_unit_and_act_on_what_varies():
     assert set(known.query("cause == 'height'").orientation) == {"given"}
 
 
+def test_a_change_of_regime_is_not_put_down_to_the_clock():
+    after = np.arange(500) >= 300
+    data = series(0).assign(after=np.where(after, "yes", "no"))
+    data["d"] = np.random.default_rng(0).normal(size=500) + 3 * after
+    assert {each[:2] for each in found(discover(data)) - LINKS} == {("after", "d")}
+    assert discover(data, condition="after").changes.column.tolist() == ["d"]
+
+
+def test_a_condition_that_whole_units_are_under():
+    data = visits(0, 100)
+    data = data.assign(arm=data.person % 2, x=data.x + data.person % 2 * 4)
+    result = discover(data.assign(y=data.y + data.arm * 4), condition="arm")
+    assert result.changes.column.tolist() == ["x"] and found(result) == {("x", "y", 0)}
+
+
+def test_the_ringing_of_a_loop_is_no_swing():
+    assert [discover(series(seed)).design.periods for seed in range(3)] == [()] * 3
+
+
+def test_newest_first_is_never_read_backwards():
+    data = series(0, 240).assign(year=2000 + np.arange(240) // 12, month=np.arange(240) % 12)
+    assert found(discover(data)) == LINKS
+    with pytest.raises(DataError, match="newest first"):
+        discover(data[::-1])
+
+
 def test_the_traits_of_a_few_units_are_set_aside():
     data = visits(0, 6, 50)
     result = discover(data.assign(size=np.sin(data.person)), unit="person")

@@ -40,6 +40,9 @@ def account(table: Table, declared: Design, arranged: Arrangement) -> list[str]:
     if otherwise:
         line += f"; if not so, say {_listed([f'{role}=False' for role in otherwise])}"
         line += f" ({' '.join(f'--{role} false' for role in otherwise)}) or name the column"
+    if arranged.assigned and arranged.units < LEAST_UNITS:
+        few = f"Each unit is under one condition: to tell its changes takes {LEAST_UNITS} units."
+        return [f"{line}.", few]
     return [f"{line}."]
 
 

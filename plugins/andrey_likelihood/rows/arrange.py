@@ -11,7 +11,7 @@ from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.table import Table
 from andrey_core.timeline import LEAST_STEPS, Timeline, is_series, stamps_of, timeline, unit_codes
 from andrey_likelihood.rows.arrays import clipped, codes_of, tamed, within_precision
-from andrey_likelihood.rows.clock import read_clock, tells_time
+from andrey_likelihood.rows.clock import MOST_SHIFTS, read_clock, tells_time
 from andrey_likelihood.rows.lags import Reach, find_reach, rows_with_past
 from andrey_likelihood.rows.units import constant_within
 
@@ -20,6 +20,8 @@ LEAST_VALUES_DETRENDED = 12
 # A column whose last value explains more than this, as a running total's does, is fitted by its
 # increments: otherwise a slight misfit of its own past would outweigh its noise.
 WANDERING = 0.95
+# A column that changes no more often than this could be traced whole by shifts in level.
+MOST_REGIME_CHANGES, MOST_REGIMES = MOST_SHIFTS, 50
 
 
 @attrs.frozen(eq=False, kw_only=True)
@@ -31,6 +33,7 @@ class Arrangement:
     and ``kept`` marks each column's own last value. ``products`` are as in ``Reach``, and
     ``wandering`` has the memory of each column that is fitted by its increments. ``traits`` are
     constant within units, and ``clocks`` only tell the time; ``swings`` names the ``controls``.
+    ``assigned`` says that each of the ``units`` is wholly under one condition.
     """
 
     design: Design
@@ -40,6 +43,7 @@ class Arrangement:
     groups: Ints | None
     units: int
     traits: Ints
+    assigned: bool
     past: Floats
     lagged: tuple[tuple[int, int], ...] = ()
     products: dict[tuple[int, int], list[int]] = attrs.field(factory=dict)
@@ -60,10 +64,12 @@ def arrange(
     ``needed`` take part even if they only tell the time.
     """
     units, varying = unit_codes(table, design), np.array(columns, int)
-    traits = varying[:0]
+    traits, assigned = varying[:0], False
     if units is not None:
         constant = constant_within(table.values[:, varying], units)
         traits, varying = varying[constant], varying[~constant]
+        if design.condition is not None:
+            assigned = bool(constant_within(table.values[:, [design.condition]], units)[0])
     rows = np.arange(table.shape[0])
     if units is not None:
         # A unit's only row is its own mean, and tells nothing.
@@ -78,6 +84,7 @@ def arrange(
         groups=None if units is None else codes_of(units[rows]),
         units=0 if units is None else int(units.max()) + 1,
         traits=traits,
+        assigned=assigned,
         past=np.empty((len(rows), 0)),
         offered=nothing,
         kept=nothing,
@@ -93,24 +100,26 @@ def _in_time(plain: Arrangement, table: Table, max_lag: int | None, needed: Bool
     clocks = [
         each
         for each in plain.columns.tolist()
-        if not needed[each] and tells_time(table.values[order, each], line)
+        if not needed[each]
+        and tells_time(table.values[order, each], line, bool(table.columns[each].levels))
     ]
     columns = np.setdiff1d(plain.columns, clocks)
     values = within_precision(table.values[np.ix_(order, columns)])
     if not len(columns):
         return attrs.evolve(plain, columns=columns, clocks=tuple(clocks))
     stamps, dates = stamps_of(table, design.time_column)
-    clock = read_clock(values, line, stamps[order] if dates else None)
+    regimes = _regimes(table.values[order], columns, design, line)
+    clock = read_clock(values, line, stamps[order] if dates else None, regimes)
     text = np.array([table.columns[each].kind == "category" for each in columns])
     fine = [len(np.unique(each[~np.isnan(each)])) >= LEAST_VALUES_DETRENDED for each in values.T]
     numbers = np.array(fine) & ~text
-    values = values - clock.course(clipped(values), line.units) * numbers
+    values = values - clock.course(clipped(values), line.units, regimes) * numbers
     memory = _memory(values, line)
     wandering = numbers & (memory > WANDERING) & bool(len(_with_whole_past(line, 2)))
     if max_lag is None and not len(_with_whole_past(line, 1)):
         max_lag = 0  # two visits show what changed together, and no more
     if max_lag is None:
-        reach = find_reach(values, text, wandering, line, clock.controls)
+        reach = find_reach(values, text, wandering, line, np.hstack([clock.controls, regimes]))
     else:
         reach = Reach(*np.full((2, len(columns)), max_lag), {})
     wandering &= max_lag != 0
@@ -149,6 +158,17 @@ def _in_time(plain: Arrangement, table: Table, max_lag: int | None, needed: Bool
         swings=clock.names,
         clocks=tuple(clocks),
     )
+
+
+def _regimes(values: Floats, columns: Ints, design: Design, line: Timeline) -> Floats:
+    """A 0-or-1 column for each level of the condition, and of each column that seldom changes."""
+    follows, levels = np.diff(line.units) == 0, [np.empty((len(values), 0))]
+    for column in (*columns, *[design.condition] * (design.condition is not None)):
+        own = values[:, column]
+        changes = np.count_nonzero(np.nan_to_num(np.diff(own))[follows])
+        if column == design.condition or changes <= MOST_REGIME_CHANGES:
+            levels.append(own[:, None] == np.unique(own[~np.isnan(own)])[1:MOST_REGIMES])
+    return np.hstack(levels)
 
 
 def _memory(values: Floats, line: Timeline) -> Floats:

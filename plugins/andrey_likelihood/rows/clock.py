@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import fft
+from scipy.linalg import orth
+from scipy.ndimage import convolve1d
 from scipy.optimize import minimize_scalar
 
 from andrey_core.numerics import Bools, Floats, Ints
@@ -28,6 +30,8 @@ LEAST_STRETCH = 20
 MOST_ROWS = 20_000
 # Frequencies whose median power is the background of a peak.
 BACKGROUND = 48
+# A pure wave has 75 times or more the power of its sides, from 2 to 6 turns more or less in all.
+SIDES, SHARPNESS = (4, 12), 12
 
 
 class Clock(NamedTuple):
@@ -43,33 +47,41 @@ class Clock(NamedTuple):
     periods: list[float]
     seasons: list[float]
 
-    def course(self, values: Floats, units: Ints) -> Floats:
+    def course(self, values: Floats, units: Ints, regimes: Floats) -> Floats:
         """The part of each column of ``values`` that the waves which it needs account for."""
         course = np.zeros(values.shape)
         for column in np.flatnonzero(self.used.any(axis=0)):
             waves, seen = self.controls[:, self.used[:, column]], ~np.isnan(values[:, column])
-            both = centred(np.column_stack([waves, values[:, column]])[seen], units[seen])
-            course[:, column] = waves @ np.linalg.lstsq(both[:, :-1], both[:, -1], rcond=1e-6)[0]
+            both = centred(np.column_stack([waves, regimes, values[:, column]])[seen], units[seen])
+            weights = np.linalg.lstsq(both[:, :-1], both[:, -1], rcond=1e-6)[0]
+            course[:, column] = waves @ weights[: waves.shape[1]]
         return course
 
 
-def read_clock(values: Floats, line: Timeline, dates: Floats | None) -> Clock:
-    """The waves that ``values`` need. Every row has a step; ``dates`` are its stamps, if dates."""
+def read_clock(values: Floats, line: Timeline, dates: Floats | None, regimes: Floats) -> Clock:
+    """The waves that ``values`` need. Every row has a step; ``dates`` are its stamps, if dates.
+
+    What the ``regimes`` can account for, such as a change of policy, is left to them.
+    """
     scores = tamed(values)
-    clock, choice = _read(scores, line, dates, [])
+    clock, choice = _read(scores, line, dates, regimes, [])
     shifts: list[int] = []
     while len(shifts) < MOST_SHIFTS and (step := choice.sharpest_shift(line.steps)):
         if not choice.offer_shift(line.steps, step):
             break
         shifts.append(step)
     # Many cosines that only traced a shift are no longer needed, but by those who lack the shifts.
-    return _read(scores, line, dates, shifts)[0]._replace(drift=clock.drift) if shifts else clock
+    return (
+        _read(scores, line, dates, regimes, shifts)[0]._replace(drift=clock.drift)
+        if shifts
+        else clock
+    )
 
 
 def _read(
-    scores: Floats, line: Timeline, dates: Floats | None, shifts: list[int]
+    scores: Floats, line: Timeline, dates: Floats | None, regimes: Floats, shifts: list[int]
 ) -> tuple[Clock, "_Choice"]:
-    choice = _Choice(scores, line)
+    choice = _Choice(scores, line, regimes)
     for step in shifts:
         choice.offer_shift(line.steps, step)
     # Many units that share their steps can pin down every one of them.
@@ -96,10 +108,11 @@ def _read(
     return Clock(controls, used, names, drift, periods, seasons), choice
 
 
-def tells_time(values: Floats, line: Timeline) -> bool:
+def tells_time(values: Floats, line: Timeline, text: bool = False) -> bool:
     """Whether a column only counts off time, as an hour, a weekday or a year does.
 
-    It moves on at even intervals, and either by one stride or round one cycle.
+    It moves on at even intervals, and either by one stride or round one cycle; ``text`` can
+    only do the latter.
     """
     follows = np.diff(line.steps) == 1
     changes = np.flatnonzero((np.diff(values) != 0) & follows & ~np.isnan(np.diff(values)))
@@ -114,22 +127,23 @@ def tells_time(values: Floats, line: Timeline) -> bool:
     successor[before] = after
     cycles = len(changes) >= 2 * len(successor) and (successor[before] == after).mean() > 0.9
     even = np.isclose(lengths, np.median(lengths), rtol=0.12).mean() > 0.5
-    return bool(even and (cycles or usual.mean() > 0.9))
+    return bool(even and (cycles or (usual.mean() > 0.9 and not text)))
 
 
 class _Choice:
     """Each column's regression on its last two values and on the waves taken so far."""
 
-    def __init__(self, scores: Floats, line: Timeline) -> None:
+    def __init__(self, scores: Floats, line: Timeline, regimes: Floats) -> None:
         last = line.earlier(1)
         before = np.where(line.earlier(2) < 0, last, line.earlier(2))
         self.units, self.scores = line.units, centred(scores, line.units)
         self.pasts = last, before
         self.rows = rows = thinned(np.flatnonzero(last >= 0), MOST_ROWS)
         self.left = self.scores[np.stack([rows, last[rows], before[rows]])]
-        self.left -= self.left.mean(axis=1, keepdims=True)
+        self.known = np.column_stack([np.ones(len(scores)), centred(regimes, line.units)])
+        self.basis = orth(self.known[rows], rcond=1e-6)
+        self.left -= self.basis @ (self.basis.T @ self.left)
         self.moments = np.einsum("irc,jrc->cij", self.left, self.left)
-        self.basis = np.full((len(rows), 1), len(rows) ** -0.5)
         self.waves: list[Floats] = []
         self.used: list[Bools] = []
         self.names: list[str] = []
@@ -143,7 +157,8 @@ class _Choice:
         new = new[:, fresh]
         shares = new.T @ self.left
         moments = self.moments - np.einsum("ikc,jkc->cij", shares, shares)
-        gains = rows / 2 * np.log(_regress(self.moments)[1] / _regress(moments)[1])
+        before, after = _regress(self.moments)[1], _regress(moments)[1]
+        gains = rows / 2 * np.log(before / after) * (before > 2e-6)
         gains -= fresh.sum() / 2 * np.log(rows)
         if not fresh.any() or gains.max() < np.log(columns) + 2 + price:
             return False
@@ -183,8 +198,8 @@ class _Choice:
         last, before = self.pasts
         left = self.scores - weights[:, 0] * self.scores[last] - weights[:, 1] * self.scores[before]
         known = last >= 0
-        basis = centred(np.column_stack([known, *self.waves]), self.units)[known]
-        basis[:, 0] = 1
+        waves = centred(np.column_stack([self.known[:, :0], *self.waves]), self.units)
+        basis = np.hstack([self.known, waves])[known]
         mix = np.linalg.lstsq(basis.T @ basis, basis.T @ left[known], rcond=1e-9)[0]
         left[known] -= basis @ mix
         return left * known[:, None]
@@ -207,6 +222,9 @@ def _sharpest_peak(left: Floats, steps: Ints) -> float:
     bands = np.array_split(power, max(1, min(len(power) // (2 * BACKGROUND), 200)))
     # Power is exponential, so its mean is its median over log 2.
     ratios = np.vstack([band * np.log(2) / (np.median(band, axis=0) + 1e-12) for band in bands])
+    # A feedback loop rings too, but its phase wanders, which spreads its power to the sides.
+    sides = (abs(np.arange(-SIDES[1], SIDES[1] + 1)) >= SIDES[0]).astype(float)
+    ratios *= power > SHARPNESS * convolve1d(power, sides / sides.sum(), axis=0)
     ratios[:6] = 0  # fewer than three turns are a drift
     peak, column = np.unravel_index(ratios.argmax(), ratios.shape)
     # Fisher's test at 1%, with a margin for the noise of the background.

@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from andrey_core.design import Design
+from andrey_core.errors import DataError
 from andrey_core.numerics import Floats, Ints
 from andrey_core.table import Table
 from andrey_core.timeline import (
@@ -47,10 +48,28 @@ def decide(table: Table, spared: Collection[int] = ()) -> Design:
         unit = False if identifier is None else identifier
         design = attrs.evolve(design, unit=unit, repeating=repeating)
     if design.time is None:
-        return _with_time(survey, design)
+        design = _with_time(survey, design)
+        if design.time is True:
+            _refuse_newest_first(survey)
+        return design
     if is_series(design) and table.design.unit is None:
         return _with_unit(survey, design)
     return design
+
+
+def _refuse_newest_first(survey: Survey) -> None:
+    """Taken in their order, such rows would have every delayed effect run backwards."""
+    table = survey.table
+    values = table.values[np.argsort(table.positions, kind="stable")[:GLANCED_ROWS]]
+    strides = np.diff(values, axis=0)
+    years = survey.whole & ~((values < 1800) | (values > 2200)).any(axis=0)
+    falling = ((strides < 0).sum(axis=0) > 1) & ~(strides > 0).any(axis=0)
+    for column in np.flatnonzero(falling & (years | (survey.kinds == "date"))):
+        raise DataError(
+            f"The rows are a series with the newest first, but {table.labels[column]!r} repeats, "
+            "so it cannot put them in order. Reverse the rows, keep one for each time, or say "
+            "time=False."
+        )
 
 
 def _with_unit(survey: Survey, design: Design) -> Design:

@@ -95,13 +95,14 @@ def find_reach(
 
 
 def _horizon(line: Timeline) -> tuple[int, Bools]:
-    """The most lags that leave half of the rows, and plenty for each lag."""
+    """The most lags that leave half of the rows, or a quarter for the usual lags, and plenty."""
     horizon, whole = 1, line.earlier(1) >= 0
-    needed = whole.sum() / 2
+    rows = whole.sum()
     # Taking out a unit's mean makes a false memory at every lag, which shows in short units.
     most = np.clip(len(line.steps) // (line.units.max() + 1) // 6, USUAL_LAGS, HORIZON)
     while horizon < most:
         deeper = whole & (line.earlier(horizon + 1) >= 0)
+        needed = rows / (4 if horizon < USUAL_LAGS else 2)
         if deeper.sum() < max(needed, LEAST_STEPS * (horizon + 1) / 2):
             break
         horizon, whole = horizon + 1, deeper

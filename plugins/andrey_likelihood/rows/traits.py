@@ -17,6 +17,7 @@ from andrey_core.errors import KnowledgeError
 from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Floats, Ints
 from andrey_core.result import Result
+from andrey_core.sections import Change
 from andrey_core.table import Table
 from andrey_core.timeline import unit_codes
 from andrey_likelihood.rows.arrange import Arrangement
@@ -29,21 +30,28 @@ CONFIDENCE = 0.8
 MOST_LEVELS = 8
 
 
-def trait_edges(
+def between_units(
     table: Table,
     arranged: Arrangement,
     within: Sequence[Edge],
     knowledge: Constraints,
     fit: Callable[[Table, Constraints], Result],
-) -> list[Edge]:
-    """The edges that have a trait at one end, from a ``fit`` of independent rows.
+) -> tuple[list[Edge], Sequence[Change] | None]:
+    """The edges that have a trait at one end, from a ``fit`` of independent rows; and the changes,
+    if whole units were put under each condition.
 
     ``within`` are the edges among the varying columns. All are by their indices in ``table``.
     """
-    if not len(arranged.traits):
-        return []
-    columns = np.append(arranged.traits, arranged.columns)
-    known = _unit_knowledge(knowledge, arranged, within)
+    units, condition = unit_codes(table, arranged.design), arranged.design.condition
+    if units is None:
+        return [], None
+    assigned = arranged.assigned
+    if not len(arranged.traits) and not assigned:
+        return [], None
+    columns = np.concatenate(
+        [arranged.traits, arranged.columns, [condition] * bool(assigned)]
+    ).astype(int)
+    known = _unit_knowledge(knowledge, columns, len(arranged.traits), within)
     if arranged.units < LEAST_UNITS:
         for ends in columns[np.argwhere(known.required)]:
             raise KnowledgeError(
@@ -51,20 +59,21 @@ def trait_edges(
                 f"one of them is the same in all rows of a unit, and {arranged.units} units are "
                 "too few. Remove that edge, or say unit=False."
             )
-        return []
-    edges = []
-    for edge in fit(_unit_table(table, arranged, within), known).structure.edges:
+        return [], [] if assigned else None
+    edges, result = [], fit(_unit_table(table, arranged, units, columns, within), known)
+    for edge in result.structure.edges:
         cause, effect = columns[[edge.cause, edge.effect]]
         if edge.orientation == "given" and not knowledge.fixes(cause, effect):
             edge = attrs.evolve(edge, orientation="undecided", confidence=CONFIDENCE)
         edges.append(attrs.evolve(edge, cause=cause, effect=effect))
-    return edges
+    return edges, result.ranked_changes if assigned else None
 
 
-def _unit_table(table: Table, arranged: Arrangement, within: Iterable[Edge]) -> Table:
-    """One row a unit: the traits, and then the levels of the varying columns."""
-    units = unit_codes(table, arranged.design)
-    assert units is not None and arranged.groups is not None
+def _unit_table(
+    table: Table, arranged: Arrangement, units: Ints, columns: Ints, within: Iterable[Edge]
+) -> Table:
+    """One row a unit of these ``columns``, with the levels of those that vary."""
+    assert arranged.groups is not None
     text = {at: table.columns[each].kind == "category" for at, each in enumerate(arranged.columns)}
     place = {int(column): at for at, column in enumerate(arranged.columns)}
     pasts = {each: at for at, each in enumerate(arranged.lagged)}
@@ -83,23 +92,29 @@ def _unit_table(table: Table, arranged: Arrangement, within: Iterable[Edge]) -> 
         )
         means = group_means(left[:, None], arranged.groups)[:, 0]
         levels[units[arranged.rows], at] = means[arranged.groups]
-    traits = np.full((len(levels), len(arranged.traits)), np.nan)
-    np.fmax.at(traits, units, table.values[:, arranged.traits])
-    columns = [table.columns[each] for each in arranged.traits]
-    columns += [Column(table.labels[each]) for each in arranged.columns]
-    return Table(np.hstack([traits, levels]), tuple(columns), Design(time=False, unit=False))
+    constant, varies = (
+        np.full((len(levels), len(columns)), np.nan),
+        np.isin(columns, arranged.columns),
+    )
+    np.fmax.at(constant, units, table.values[:, columns])
+    constant[:, varies] = levels
+    kinds = [Column(table.labels[at]) if at in place else table.columns[at] for at in columns]
+    declared = Design(
+        False, False, arranged.design.condition, table.design.control, table.design.targets
+    )
+    return Table(constant, tuple(kinds), declared.take(columns.tolist()))
 
 
 def _unit_knowledge(
-    knowledge: Constraints, arranged: Arrangement, within: Iterable[Edge]
+    knowledge: Constraints, columns: Ints, traits: int, within: Iterable[Edge]
 ) -> Constraints:
     """Only edges that have a trait at one end; from it, unless the knowledge rules that way out."""
     precedes = knowledge.precedes.copy()
     for edge in within:
         precedes[edge.cause, edge.effect] |= not edge.lag
     known = attrs.evolve(knowledge, precedes=precedes)
-    known = known.take(np.append(arranged.traits, arranged.columns))
-    trait = np.arange(len(known.required)) < len(arranged.traits)
+    known = known.take(columns)
+    trait = np.arange(len(known.required)) < traits
     open_ways = trait[:, None] | (trait & ~known.permitted.T)
     return attrs.evolve(
         known, required=known.required & open_ways, permitted=known.permitted & open_ways, hidden=()
