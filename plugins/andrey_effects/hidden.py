@@ -94,6 +94,6 @@ class HiddenCauses:
         named = "; ".join(listed(self.graph.labels[at] for at in group) for group in near[:3])
         remedy = "Measure it, or set the cause in an experiment"
         if not self.order.known.hidden:
-            remedy += "; or, if you know that nothing is hidden, state hidden=[] as knowledge"
+            remedy += "; or, if nothing is hidden, give Knowledge(hidden=[]) (--hidden none)"
         behind = f" (behind {named})" if near else ""
         return f"A hidden cause{behind} is in the way, and no column makes up for it. {remedy}."

@@ -23,7 +23,7 @@ MANY_UNITS = LONG_UNIT = 20
 # If the cause changes within fewer units than this, and not within all, units are compared.
 LEAST_CHANGING_UNITS = 5
 # Cells of the table. A column has up to 15 terms, so this keeps a fit within about 1 GiB.
-MOST_CELLS = 2_000_000
+MOST_CELLS = 1_400_000
 
 
 @attrs.define(eq=False)
@@ -70,7 +70,8 @@ class Sample:
         sample._keep(rows[complete])
         if units is not None and complete.any():
             sample._add_units(units[rows[complete]])
-        if inferred := [role for role in design.roles if role not in table.design.roles]:
+        taken = {"time": is_series(design), "unit": units is not None}
+        if inferred := [role for role in taken if taken[role] and role not in table.design.roles]:
             remedy = " and ".join(f"{role}=False (--{role} false)" for role in inferred)
             sample.notes.append(f"This was read from the table. If it is wrong, give {remedy}.")
         return sample

@@ -126,6 +126,12 @@ def test_a_hidden_cause_that_is_not_in_the_way_leaves_the_number(truth, hidden):
     assert found.estimate == near(1)
 
 
+def test_a_hidden_cause_is_found_or_stated_without_a_given_graph():
+    assert effect(drawn("ha hb hc hx hy", hide="h"), "x", "y").low is None
+    stated = Knowledge(first=["z"], hidden=[["x", "y"]])
+    assert effect(drawn("zx hx hy", hide="h"), "x", "y", knowledge=stated).low is None
+
+
 def test_a_common_effect_of_two_hidden_causes_is_not_adjusted_for():
     known = Knowledge(first=[], before=[("z", "x")], hidden=[["x", "z"], ["z", "y"]])
     found = effect(given(drawn("gx gz hz hy xy", hide="gh"), "xy"), "x", "y", knowledge=known)
