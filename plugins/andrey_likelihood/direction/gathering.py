@@ -17,7 +17,7 @@ from andrey_likelihood.search.graph import Found
 
 # A link's shape is read on this many rows, beside this many of its ends' other causes. More of
 # either gave no better directions on real tables.
-SHAPE_ROWS, SHAPE_CAUSES = 600, 3
+SHAPE_ROWS, SHAPE_CAUSES = 1000, 4
 # In nats: the least gain that makes two columns relatives.
 RELATED = 2.0
 

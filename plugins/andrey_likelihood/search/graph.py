@@ -1,6 +1,6 @@
 """From a problem to its best graph: a cheap search, a full one, and the challenges."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from andrey_likelihood.scores.full import FullScore
 from andrey_likelihood.scores.near_copies import complexity_prices
 from andrey_likelihood.scores.prices import Prices
 from andrey_likelihood.search.neighbours import associations, screen, symmetric, widen
-from andrey_likelihood.search.orders import Arc, Search, State, first_order
+from andrey_likelihood.search.orders import Arc, Search, State, first_order, touched
 from andrey_likelihood.search.rivals import MENDABLE, settle
 from andrey_likelihood.search.signs import signs
 from andrey_likelihood.workers import in_threads, thread_count
@@ -33,7 +33,8 @@ Settled = tuple[State, dict[Arc, float]]
 
 class Found(NamedTuple):
     """A search that has come to rest. ``margins`` holds, in nats, the lead of each arc that has
-    been challenged over its closest rival. ``signs`` tell if the table obeys the model."""
+    been challenged over its closest rival. ``signs`` tell if the table obeys the model, and
+    ``screened`` are each column's first neighbours."""
 
     problem: Problem
     score: ModelScore
@@ -42,14 +43,11 @@ class Found(NamedTuple):
     state: State
     margins: dict[Arc, float]
     signs: Floats
+    screened: list[Columns]
 
     @property
     def trust(self) -> float:
         return trust(self.signs, learnt())
-
-    @property
-    def neighbours(self) -> list[Columns]:
-        return list(map(frozenset.union, self.search.neighbours, self.search.given))
 
 
 def sketch(problem: Problem, order: Sequence[int] | None = None) -> Found:
@@ -64,9 +62,9 @@ def sketch(problem: Problem, order: Sequence[int] | None = None) -> Found:
     )
     score = (CountScore if counted else AdditiveScore)(sample, prices)
     order = order or first_order(problem.knowledge.precedes)
-    search, state = _grow(problem, score, neighbours, order, range(problem.size), 1 + counted)
+    search, state = _grow(problem, score, neighbours, order, 1 + counted)
     seen = signs(problem, score, state, sample.freedom * sample.rows)
-    return Found(problem, score, associated, search, state, {}, seen)
+    return Found(problem, score, associated, search, state, {}, seen, neighbours)
 
 
 def refine(found: Found) -> Found:
@@ -78,10 +76,12 @@ def refine(found: Found) -> Found:
     if not isinstance(found.score, AdditiveScore) or not found.trust:
         return found
     score = _priced(FullScore, problem, sample, found.associated, state)
-    neighbours = found.neighbours
+    # Most of what the cheap search added in vain only patched its own misfit.
+    kept = zip(found.screened, state.families, strict=True)
+    neighbours = symmetric([set(around | family.parents) for around, family in kept])
     if len(problem.joinable) <= UNSCREENED:
         neighbours = [frozenset(np.flatnonzero(each).tolist()) for each in problem.joinable.T]
-    search, state = _grow(problem, score, neighbours, state.order, state.order, WIDENINGS)
+    search, state = _grow(problem, score, neighbours, state.order, WIDENINGS)
     return found._replace(score=score, search=search, state=state)
 
 
@@ -94,14 +94,14 @@ def challenge(found: Found, problem: Problem) -> Found:
     associated = associations(sample)
     score = _priced(type(found.score), problem, sample, associated, state)
     neighbours = symmetric([set(family.parents) for family in state.families])
-    search, state = _grow(problem, score, neighbours, state.order, None, WIDENINGS)
+    search, state = _grow(problem, score, neighbours, state.order, WIDENINGS, moving=False)
     growth = len(problem.values) / len(found.problem.values)
     clear = {arc: growth * margin for arc, margin in margins.items() if margin >= MENDABLE}
     state, margins = _settled(
         found, search, state, [arc for arc in state.arcs() if arc not in clear]
     )
     margins = {arc: min(margin, clear.get(arc, margin)) for arc, margin in margins.items()}
-    return Found(problem, score, associated, search, state, margins, found.signs)
+    return Found(problem, score, associated, search, state, margins, found.signs, neighbours)
 
 
 def _sample(problem: Problem) -> Sample:
@@ -131,27 +131,27 @@ def _grow(
     score: ModelScore,
     neighbours: Sequence[Columns],
     order: Sequence[int],
-    unsettled: Iterable[int] | None,
     widenings: int,
+    moving: bool = True,
 ) -> tuple[Search, State]:
     """Climbs, and widens the neighbourhoods by what the residuals show, until the graph stays.
 
-    With ``unsettled`` None, the order is kept.
+    Unless ``moving``, the order is kept.
     """
-    sample, parents = score.sample, None
+    sample, before = score.sample, None
     for remaining in range(widenings, -1, -1):
         search = Search(score, neighbours, problem.knowledge, MENDABLE)
-        state = search.climb(search.start(order, sample.threads), unsettled or ())
-        before, parents = parents, [family.parents for family in state.families]
-        if parents == before or not remaining:
+        state = search.start(order, sample.threads)
+        if moving:
+            state = search.climb(state, touched(before, state) if before else range(problem.size))
+        if not remaining or (before and not touched(before, state)):
             break
+        parents = [family.parents for family in state.families]
         residuals = np.array(
             in_threads(sample.threads, score.residual, range(problem.size), parents)
         )
-        wider = widen(
+        neighbours = widen(
             sample, neighbours, state.families, residuals, problem.joinable, score.prices.usual
         )
-        if unsettled is not None:
-            unsettled = [column for column in state.order if wider[column] != neighbours[column]]
-        order, neighbours = state.order, wider
+        order, before = state.order, state
     return search, state
