@@ -18,7 +18,7 @@ def _hidden_cause(made: Simulation, rng: np.random.Generator) -> Simulation:
 
 
 def _measured_badly(made: Simulation, rng: np.random.Generator) -> Simulation:
-    return made._replace(table=made.table + 0.3 * rng.normal(size=made.table.shape))
+    return Simulation(made.table + 0.3 * rng.normal(size=made.table.shape), made.edges)
 
 
 def _regrown(
@@ -35,7 +35,7 @@ def _regrown(
                     standard = (columns[cause] - columns[cause].mean()) / columns[cause].std()
                     drive += rng.uniform(0.5, 1.5) * rng.choice([-1, 1]) * np.tanh(standard)
                 columns[name] = make(drive)
-    return made._replace(table=pd.DataFrame(columns))
+    return Simulation(pd.DataFrame(columns), made.edges)
 
 
 def _counts(made: Simulation, rng: np.random.Generator) -> Simulation:
@@ -69,7 +69,7 @@ CASES: dict[str, tuple[dict, Callable | None]] = {
     "No edges at all": ({"edges": 0}, None),
     "The column with most effects is hidden": ({}, _hidden_cause),
     "Two links run both ways": ({}, _feedback),
-    "A time series (lag-1 correlation 0.8)": ({}, _drifting),
+    "Noise that lingers from row to row (correlation 0.8)": ({}, _drifting),
     "Every column measured with 8% error variance": ({}, _measured_badly),
     "Poisson counts": ({}, _counts),
 }
@@ -94,7 +94,9 @@ def run(settings: Settings) -> Iterator[Markdown]:
 
 def _tally(made: Simulation) -> Counter[str]:
     tally = Counter(missed=len(set(map(frozenset, made.edges))))
-    for cause, effect, _, orientation in andrey_core.discover(made.table).edges.to_numpy():
+    edges = andrey_core.discover(made.table).edges.query("cause != effect")
+    edges = edges.sort_values("lag").drop_duplicates(["cause", "effect"])
+    for cause, effect, orientation in edges[["cause", "effect", "orientation"]].to_numpy():
         if (cause, effect) in made.edges or (effect, cause) in made.edges:
             supported = orientation == "supported"
             wrong = supported and (cause, effect) not in made.edges

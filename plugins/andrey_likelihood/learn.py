@@ -6,7 +6,7 @@ from typing import NamedTuple
 from andrey_core.edge import Edge, HiddenCause, orientation_for
 from andrey_core.hooks import stage
 from andrey_likelihood.direction.clues import Clues
-from andrey_likelihood.direction.confidence import learnt, log_odds, trust
+from andrey_likelihood.direction.confidence import learnt, log_odds
 from andrey_likelihood.direction.gathering import gather
 from andrey_likelihood.direction.leaning import lean
 from andrey_likelihood.hidden.after import Explained, explain
@@ -41,14 +41,12 @@ def learn(problem: Problem, tolerance: float) -> Finding:
         traits = find_traits(problem, measured)
         found = sketch(traits.problem)
         advance()
-        # The full model is searched only where its margins will have a say.
-        if (say := trust(found.signs, learnt())) > 0:
-            found = refine(found)
+        found = refine(found)
         advance()
         found = challenge(found, traits.problem)
         advance()
         parents = without_leaks(found, tolerance)
-        explained = explain(measured, parents, found.state.order, traits, trusted=say == 1)
+        explained = explain(measured, parents, found.state.order, traits, trusted=found.trust == 1)
         advance()
         finding = conclude(found, explained, problem)
         advance()
@@ -57,7 +55,7 @@ def learn(problem: Problem, tolerance: float) -> Finding:
 
 def conclude(found: Found, explained: Explained, problem: Problem) -> Finding:
     """``found`` may have more given columns than ``problem``, which stand for hidden causes."""
-    clues = gather(found, explained.parents, widely=trust(found.signs, learnt()) < 1)
+    clues = gather(found, explained.parents, widely=found.trust < 1)
     confidences = lean(clues.arcs, log_odds(clues, learnt()), problem.knowledge)
     parents = _turned(found, explained.parents, confidences)
     threads, columns = found.score.sample.threads, range(problem.size)

@@ -22,6 +22,8 @@ MARGIN_CLUES = ("any lead", "compelled lead", "lead in shape", "lead in shape fo
 # The margins count from the first of these chances that the table obeys the model, and count alone
 # from the second.
 TRUSTED = (0.5, 0.9)
+# From this chance on, a table of exact numbers gets a second look; few real ones are such.
+HOPEFUL = 0.2
 # Habits alone give at most these log-odds, a confidence of 0.88: they never support an arrow.
 MOST_FROM_HABITS = 2.0
 # What an experiment shows holds whatever is hidden, so its margin counts at least this much.
@@ -48,10 +50,16 @@ def trust(signs: Floats, weights: Weights) -> float:
     """The share of the say that the margins have in a table with these signs.
 
     Margins take a search with the full model, which is slow in a dense graph. So they have no say
-    unless it would be at least a half, and from two edges a column on, the whole.
+    unless it would be at least a half, and from three edges a column on, the whole.
     """
     share = float(np.interp(expit(signs @ weights.signs), TRUSTED, (0, 1)))
-    return share * (share >= np.clip(signs[SIGNS.index("edges a column")] / 2, 0.5, 1))
+    return share * (share >= np.clip(signs[SIGNS.index("edges a column")] / 3, 0.5, 1))
+
+
+def deserves_a_full_search(signs: Floats, weights: Weights) -> bool:
+    """Where numbers are exact, the cheap score's own misfit may be all that spoils the signs."""
+    exact = signs[SIGNS.index("exact numbers")] > 0.5
+    return trust(signs, weights) > 0 or bool(exact and expit(signs @ weights.signs) > HOPEFUL)
 
 
 def margin_clues(margins: Margins) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.numerics import Floats
-from andrey_likelihood.direction.confidence import learnt, trust
+from andrey_likelihood.direction.confidence import deserves_a_full_search, learnt, trust
 from andrey_likelihood.model.sample import Sample
 from andrey_likelihood.problem import Problem
 from andrey_likelihood.scores.additive import AdditiveScore
@@ -68,12 +68,14 @@ def sketch(problem: Problem, order: Sequence[int] | None = None) -> Found:
 
 
 def refine(found: Found) -> Found:
-    """Searches on with the full model, if its margins will have a say in the directions.
+    """Searches on with the full model, if its margins may have a say in the directions.
 
     Counts are already the full model of categories.
     """
     problem, sample, state = found.problem, found.score.sample, found.state
-    if not isinstance(found.score, AdditiveScore) or not found.trust:
+    if not isinstance(found.score, AdditiveScore) or not deserves_a_full_search(
+        found.signs, learnt()
+    ):
         return found
     score = _priced(FullScore, problem, sample, found.associated, state)
     # Most of what the cheap search added in vain only patched its own misfit.
@@ -82,6 +84,8 @@ def refine(found: Found) -> Found:
     if len(problem.joinable) <= UNSCREENED:
         neighbours = [frozenset(np.flatnonzero(each).tolist()) for each in problem.joinable.T]
     search, state = _grow(problem, score, neighbours, state.order, WIDENINGS)
+    if found.trust < 1:
+        found = found._replace(signs=signs(problem, score, state, sample.freedom * sample.rows))
     return found._replace(score=score, search=search, state=state)
 
 
