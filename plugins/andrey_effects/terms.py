@@ -16,6 +16,9 @@ MOST_PIECES = 12
 LEAST_PIECES = 3
 # Enough for one bend each way, where a rough answer will do.
 ROUGH_PIECES = 4
+# A curve is flat over this many rows at each end. Otherwise a fit that leaves out the outermost row
+# must guess far beyond the rest, and that one error can triple an interval.
+EDGE_ROWS = 4
 # A fit costs the cube of its terms. The curves of a wide table share this many.
 CURVE_TERMS = 200
 # Ten columns have 45 products, which is still few beside the curves.
@@ -35,7 +38,7 @@ def scaled(group: Floats) -> Floats:
 
 
 def bends(values: Floats, pieces: int = MOST_PIECES) -> Callable[[Floats], Floats]:
-    """The function that gives the terms of a curve along ``values``, at any points in their range.
+    """The function that gives the terms of a curve along ``values``, at any points.
 
     They are cubic B-splines with knots at quantiles, recombined so that shrinking all alike
     penalises second differences (Eilers and Marx 1996).
@@ -43,7 +46,11 @@ def bends(values: Floats, pieces: int = MOST_PIECES) -> Callable[[Floats], Float
     >>> bends(np.arange(100.0), pieces=4)(np.array([3.0, 50.0])).shape
     (2, 6)
     """
-    low, span = values.min(), np.ptp(values)
+    low, high = values.min(), values.max()
+    inner = np.sort(values)[EDGE_ROWS:-EDGE_ROWS]
+    if len(inner) and np.ptp(inner):
+        low, high = inner[0], inner[-1]
+    values, span = values.clip(low, high), high - low
     knots = np.unique(values)
     if len(knots) > pieces:
         knots = np.unique(np.quantile(values, np.linspace(0, 1, pieces + 1)))
@@ -53,14 +60,14 @@ def bends(values: Floats, pieces: int = MOST_PIECES) -> Callable[[Floats], Float
     spline = BSpline(knots, np.column_stack([np.linspace(-1, 1, size), rough]), 3)
     sample = spline((values - low) / span)
     centre, spread = sample.mean(axis=0), np.sqrt(sample.var(axis=0).sum())
-    return lambda at: (spline((at - low) / span) - centre) / spread
+    return lambda at: (spline((at.clip(low, high) - low) / span) - centre) / spread
 
 
 @attrs.frozen(eq=False)
 class Terms:
     """For each covariate, its ``lines`` (for a category, its levels) and its ``curves``, if any.
 
-    >>> terms = Terms.of(Table.from_data({"age": range(40), "sex": ["f", "m"] * 20}))
+    >>> terms = Terms.of(Table.from_data({"age": range(400), "sex": ["f", "m"] * 200}))
     >>> [[group.shape[1] for group in groups] for groups in terms.by_column]
     [[1, 14], [1]]
     """

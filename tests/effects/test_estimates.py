@@ -7,6 +7,7 @@ import statsmodels.api as sm
 from andrey_effects.estimator import DoublyRobust
 from andrey_effects.intervals import contrast, margin
 from andrey_effects.ridge import Ridge
+from andrey_effects.terms import Terms
 from scipy.special import expit
 
 from andrey_core import ConfigError, DataError, Table, effect
@@ -98,6 +99,19 @@ def test_curved_confounding_is_removed():
     frame = confounded(0)[0]
     assert holds(adjusted(frame), 1)
     assert effect(frame, "x", "y", adjust_for=[]).low > 2
+
+
+def test_a_curve_is_not_carried_out_to_a_far_row():
+    errors = []
+    for seed in range(10):
+        a, noise = np.random.default_rng(seed).normal(size=(2, 1500))
+        a[0] = 5.5
+        terms = Terms.of(Table.from_data({"a": a})).additive
+        model = Ridge.fit(
+            np.ones((1500, 1)), terms, np.cos(2 * a) + noise / 3, np.arange(1500) % 20
+        )
+        errors.append(abs(model.predict()[0] - np.cos(11)))
+    assert np.mean(errors) < 1.2
 
 
 def test_units_of_measure_and_order_change_nothing():
