@@ -11,7 +11,7 @@ from andrey_likelihood.hidden.driver import Driver, Member
 from andrey_likelihood.hidden.groups import Groups
 from andrey_likelihood.hidden.measured import Measured
 from andrey_likelihood.hidden.seeds import Group, Seeds
-from andrey_likelihood.hidden.trials import Trial
+from andrey_likelihood.hidden.trials import TREE, Trial
 
 # The search gives up once this many seeds have failed, and one more for so many columns.
 PATIENCE, COLUMNS_A_TRY = 4, 20
@@ -130,7 +130,7 @@ def _is_taken(groups: Groups, group: Group) -> bool:
 
 
 def _covers(trial: Trial, seed: Group) -> bool:
-    if len(trial.group) > 3 and trial.verdict > SURELY * trial.bar:
+    if len(trial.group) > 3 and trial.verdict > SURELY * min(trial.bar, TREE):
         return len(seed & trial.group) > 1
     return seed == trial.group or (seed < trial.group and trial.verdict > 0)
 

@@ -135,6 +135,15 @@ class Family:
         cost = sum(map(self.price, kept))
         return Regression(kept, cost, rest, rest - weights @ signals, own_gram, own_cross)
 
+    def interacts(self, parent: int) -> bool:
+        """Whether ``parent`` acts through a product with the others, which a sum cannot fit."""
+        others = self._design[self._features(self.parents - {parent})]
+        products = (self._design[self._places[parent][:2], None] * others).reshape(
+            -1, len(self.target)
+        )
+        gain = self.nats(self.found.left) - self.nats(self.regress(self.parents, products).left)
+        return gain > 2 * EDGE_PRICE + FEATURE_COST * len(products)
+
     def rest_beside(self, parents: Iterable[int], signal: Floats) -> Floats:
         """The column less what ``parents`` give, where ``signal`` is known to be part of it."""
         used = self._features(parents)

@@ -25,10 +25,10 @@ SHORTLIST = 6
 
 
 class Item(NamedTuple):
-    """A column ``follows`` the factors if they tell something of it beside its ``strays``.
+    """``strays`` are the columns that add to what the factors tell of a column.
 
-    Those are the columns that add to what the factors tell. They add little to a ``clean`` item,
-    which no few columns describe more cheaply.
+    It ``follows`` the factors unless its strays tell much more and leave them nothing to add. It is
+    ``clean`` if they add little, and no few columns describe it more cheaply than the factors do.
     """
 
     follows: bool
@@ -145,9 +145,7 @@ class Pool:
         bare, alone = (family.score(family.regress((), each)) for each in (None, signal[None]))
         without, beside = (family.regress((), each, {}) for each in (None, signal[None]))
         told, score = bare - alone, family.score(beside) + 0.5 * np.log(family.rows)
-        follows = (
-            family.score(family.regress(beside.parents)) - score > OWN_SHARE * told + EDGE_PRICE
-        )
+        suffices = alone - score < STRAY_SHARE * told
+        adds = family.score(family.regress(beside.parents)) - score > OWN_SHARE * told + EDGE_PRICE
         saves = family.score(without) - score > -SLACK_SHARE * told
-        clean = follows and saves and alone - score < STRAY_SHARE * told
-        return Item(follows, clean, beside.parents)
+        return Item(suffices or adds, suffices and saves, beside.parents)

@@ -76,7 +76,9 @@ class Seeds:
             shared = self._parents[cause] & self._parents[effect]
             cancelled = any(self._cancels(each, effect) for each in shared)
             doubt = self._misfit(cause, effect) + MISFIT * cancelled
-            if doubt >= MISFIT and self._is_open(cause, effect):
+            if doubt < MISFIT or not self._is_open(cause, effect):
+                continue
+            if not self._family(effect).interacts(cause):
                 doubts[frozenset({cause, effect})] = doubt
         return sorted(doubts, key=lambda pair: -doubts[pair])
 

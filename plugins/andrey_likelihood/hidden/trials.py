@@ -31,6 +31,9 @@ WINDING = 0.15
 # A normal cause explains at most this share of a yes-or-no effect along a line. A hidden cause
 # that explains more is that column in disguise.
 MOST_OF_YES_OR_NO = 2 / np.pi
+# A member with this share may be the cause itself, measured with a little error. Along curves,
+# or in a pair, nothing tells the two apart. Set on simulated gene networks, whose hubs are so.
+NEAR_COPY = 0.93
 # Measures of one thing have about this share of it, or more.
 STRONG = 0.5
 # A column counts as complete with this share of its cells.
@@ -124,22 +127,28 @@ class Trial:
             return -np.inf
         gain = self.gain + LEAK_SHARE * self.shared * max(self._saved - len(group) - 1, 0)
         fine = [each for each in self.driver.members if columns.has_density(each.family.effect)]
+        if len(group) <= 3 and not (self._trusted and all(map(self._is_plain, group))):
+            fine = []
         if len(fine) > 2:
             part = self.driver._replace(members=fine, prior=0.0)
             shaped = self.gain - part.gain() + shaped_gain(columns, fine, group)
             gain = max(gain, shaped) if strong else min(gain, shaped + TOLL)
-        elif len(fine) == len(group) and self._trusted and all(map(self._is_plain, group)):
+        elif len(fine) == len(group):
             gain = shaped_gain(columns, fine, group)
         return gain - TOLL * len(self.inside)
 
     def _is_plain(self, column: int) -> bool:
-        """Otherwise an arrow can misfit for reasons that two columns cannot tell from a cause."""
+        """Otherwise an arrow can misfit for reasons that a few columns cannot tell from a cause."""
         return not self._columns.is_wild(column) and self._columns.observed[column].mean() > WHOLE
 
     @property
     def bar(self) -> float:
         """The verdict above which the hidden cause is claimed."""
         size = len(self.group)
+        if max(self._strengths.values()) > NEAR_COPY and (
+            size == 2 or self.driver.loadings is CURVED
+        ):
+            return np.inf
         found = sum(len(member.family.parents & self.group) for member in self.driver.members)
         tree = size > 2 and found - len(self.inside) < size
         # Three straight loadings fit any three correlations of the right signs.
