@@ -10,7 +10,7 @@ from andrey_core.errors import DataError
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.table import Table
 from andrey_core.timeline import LEAST_STEPS, Timeline, is_series, stamps_of, timeline, unit_codes
-from andrey_likelihood.rows.arrays import clipped, codes_of, tamed, within_precision
+from andrey_likelihood.rows.arrays import centred, clipped, codes_of, tamed, within_precision
 from andrey_likelihood.rows.clock import MOST_SHIFTS, read_clock, tells_time
 from andrey_likelihood.rows.lags import Reach, find_reach, rows_with_past
 from andrey_likelihood.rows.units import constant_within
@@ -113,8 +113,8 @@ def _in_time(plain: Arrangement, table: Table, max_lag: int | None, needed: Bool
     text = np.array([table.columns[each].kind == "category" for each in columns])
     fine = [len(np.unique(each[~np.isnan(each)])) >= LEAST_VALUES_DETRENDED for each in values.T]
     numbers = np.array(fine) & ~text
-    values = values - clock.course(clipped(values), line.units, regimes) * numbers
     memory = _memory(values, line)
+    values = values - clock.course(clipped(values), line.units, regimes) * numbers
     wandering = numbers & (memory > WANDERING) & bool(len(_with_whole_past(line, 2)))
     if max_lag is None and not len(_with_whole_past(line, 1)):
         max_lag = 0  # two visits show what changed together, and no more
@@ -174,12 +174,15 @@ def _regimes(values: Floats, columns: Ints, design: Design, line: Timeline) -> F
 def _memory(values: Floats, line: Timeline) -> Floats:
     """The share of each column's variance that its last value explains just as it is.
 
-    It is 0 for a column that does not add up its steps, but is noise about some slow course: an
-    accumulation strays twice as far in two steps as in one, and noise no further.
+    It is 0 for a column that does not add up its own steps. Such a sum strays twice as far in two
+    steps as in one, or never turns back; noise about a slow course strays less, and the smoothed
+    effect of other columns more.
     """
-    scores = np.where(np.isnan(values), np.nan, tamed(values))
-    one, two = (np.ma.masked_invalid(scores - line.past(scores, lag)).var(axis=0) for lag in (1, 2))
-    return np.ma.filled((1 - one) * (two > 1.6 * one), 0)
+    scores = centred(np.where(np.isnan(values), np.nan, tamed(values)), line.units)
+    one, two = (np.ma.masked_invalid(scores - line.past(scores, lag)) for lag in (1, 2))
+    sums = abs(two.var(axis=0) - 2 * one.var(axis=0)) < 0.4 * one.var(axis=0)
+    sums |= one.min(axis=0) * one.max(axis=0) >= 0
+    return np.ma.filled((1 - one.var(axis=0) / np.ma.masked_invalid(scores).var(axis=0)) * sums, 0)
 
 
 def _with_whole_past(line: Timeline, lags: int) -> Ints:

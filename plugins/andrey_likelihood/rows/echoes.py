@@ -14,9 +14,9 @@ from andrey_core.knowledge import Constraints
 from andrey_likelihood.rows.arrange import Arrangement
 
 # An echo has at most these multiples of `tolerance` times the nats of the effect's strongest cause,
-# and of its own past; and at most these strengths. Chosen on the Lorenz-96 and monitoring series.
+# and of its own past; and at most this strength. Chosen on simulated and on monitoring series.
 OF_A_CAUSE, OF_OWN_PAST = 2.0, 0.4
-MOST_OF_A_CAUSE, MOST_OF_OWN_PAST = 0.15, 0.03
+STRONGEST_ECHO = 0.03
 # Over the rows of a unit, this bounds the false strengths in simulated panels of 4 to 25 steps.
 OF_UNIT_MEANS = 0.25
 
@@ -32,7 +32,7 @@ def without_echoes(
         place = int(edge.own_past), edge.effect
         strongest[place] = max(strongest[place], edge.strength)
     floors = 1 - (1 - strongest) ** (tolerance * np.array([[OF_A_CAUSE], [OF_OWN_PAST]]))
-    floor = np.minimum(floors, [[MOST_OF_A_CAUSE], [MOST_OF_OWN_PAST]]).max(axis=0)
+    floor = np.minimum(floors.max(axis=0), STRONGEST_ECHO)
     in_units = 0.0
     if arranged.groups is not None:
         in_units = OF_UNIT_MEANS * (arranged.groups.max() + 1) / len(arranged.groups)
