@@ -48,7 +48,7 @@ class Draws:
         rank = np.argsort(np.argsort(np.bincount(strata), kind="stable"))[strata]
         stratum = np.full(lots.max() + 1, rank.max())
         np.minimum.at(stratum, lots, rank)
-        members = [np.flatnonzero(stratum == each) for each in np.unique(stratum)]
+        members: list[Ints] = [np.flatnonzero(stratum == each) for each in np.unique(stratum)]
         return cls(lots, members, fraction, noun)
 
     def rows(self, rng: np.random.Generator) -> Ints:

@@ -63,7 +63,7 @@ class Subsamples:
         design = design_taken(table, whole)
         roles = np.array([*design.role_columns, *design.repeating], int)
         kept = np.flatnonzero([label not in whole.set_aside for label in table.labels])
-        order = np.arange(table.shape[0])
+        order: Ints = np.arange(table.shape[0])
         if len(kept) < 2:
             return cls(
                 estimator, table, knowledge, seed, Draws.of(table, design, order, fraction), kept

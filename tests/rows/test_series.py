@@ -188,3 +188,14 @@ def test_stability_of_a_series_counts_each_lag():
     result = andrey_core.stability(series(0, 800), n_subsamples=4, workers=1)
     steady = result.frequencies.query("frequency > 0.7")
     assert set(zip(steady.cause, steady.effect, steady.lag, strict=True)) == LINKS
+
+
+def test_a_short_panel_has_few_false_lags():
+    assert sum(len(found(discover(panel(seed, 8, 400))) ^ LINKS) for seed in range(2)) <= 1
+
+
+def test_a_faint_echo_beside_a_strong_cause_is_dropped_unless_tolerance_is_small():
+    x, noise = np.random.default_rng(0).normal(size=(2, 3000))
+    data = {"x": x, "y": np.roll(x, 1) + 0.07 * np.roll(x, 2) + 0.5 * noise}
+    assert found(discover(data, time=True)) == {("x", "y", 1)}
+    assert ("x", "y", 2) in found(discover(data, time=True, tolerance=0.001))

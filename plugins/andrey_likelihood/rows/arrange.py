@@ -11,7 +11,8 @@ from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.table import Table
 from andrey_core.timeline import LEAST_STEPS, Timeline, is_series, stamps_of, timeline, unit_codes
 from andrey_likelihood.rows.arrays import centred, clipped, codes_of, tamed, within_precision
-from andrey_likelihood.rows.clock import MOST_SHIFTS, read_clock, tells_time
+from andrey_likelihood.rows.clock import MOST_SHIFTS, read_clock
+from andrey_likelihood.rows.counters import tells_time
 from andrey_likelihood.rows.lags import Reach, find_reach, rows_with_past
 from andrey_likelihood.rows.units import constant_within
 
@@ -121,7 +122,7 @@ def _in_time(plain: Arrangement, table: Table, max_lag: int | None, needed: Bool
     if max_lag is None:
         reach = find_reach(values, text, wandering, line, np.hstack([clock.controls, regimes]))
     else:
-        reach = Reach(*np.full((2, len(columns)), max_lag), {})
+        reach = Reach(np.full(len(columns), max_lag), np.full(len(columns), max_lag), {})
     wandering &= max_lag != 0
     lags_tried = np.maximum(reach.own, reach.across)
     deepest = lags_tried + wandering  # an increment looks one step further back

@@ -8,14 +8,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy import fft
 from scipy.linalg import orth
-from scipy.ndimage import convolve1d
-from scipy.optimize import minimize_scalar
 
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.timeline import DAY, Timeline, drift_terms, swing_terms
-from andrey_likelihood.rows.arrays import centred, codes_of, group_sums, tamed, thinned
+from andrey_likelihood.rows.arrays import centred, tamed, thinned
+from andrey_likelihood.rows.peaks import sharpest_peak
 
 CALENDAR = {"daily": DAY, "weekly": 7 * DAY, "yearly": 365.2425 * DAY}
 # Enough for the two rush hours of a day, and for each month of a year.
@@ -28,10 +26,6 @@ SHIFT = "a shift in level"
 # Shorter stretches are events, which may well be what links the columns.
 LEAST_STRETCH = 20
 MOST_ROWS = 20_000
-# Frequencies whose median power is the background of a peak.
-BACKGROUND = 48
-# A pure wave has 75 times or more the power of its sides, from 2 to 6 turns more or less in all.
-SIDES, SHARPNESS = (4, 12), 12
 
 
 class Clock(NamedTuple):
@@ -95,7 +89,7 @@ def _read(
             if first < most and choice.offer("a drift", terms[:, first:last]):
                 drift = max(drift, min(last, most))
     for _ in range(MOST_PEAKS):
-        if not (period := _sharpest_peak(choice.left_over(), line.steps)):
+        if not (period := sharpest_peak(choice.left_over(), line.steps)):
             break
         if not (
             taken := choice.offer_swing(f"a swing of {period:.3g} steps", line.steps, period, 1)
@@ -106,28 +100,6 @@ def _read(
     used = np.vstack([np.empty((0, scores.shape[1]), bool), *choice.used])
     names = tuple(dict.fromkeys(choice.names))
     return Clock(controls, used, names, drift, periods, seasons), choice
-
-
-def tells_time(values: Floats, line: Timeline, text: bool = False) -> bool:
-    """Whether a column only counts off time, as an hour, a weekday or a year does.
-
-    It moves on at even intervals, and either by one stride or round one cycle; ``text`` can
-    only do the latter.
-    """
-    follows = np.diff(line.steps) == 1
-    changes = np.flatnonzero((np.diff(values) != 0) & follows & ~np.isnan(np.diff(values)))
-    changes = changes[:MOST_ROWS]
-    before, after = codes_of(values[changes]), values[changes + 1]
-    if len(changes) < 3 or before.max() < 2:
-        return False
-    lengths = np.diff(line.steps[changes])
-    strides = after - values[changes]
-    usual = np.isclose(strides, np.median(strides), rtol=1e-6, atol=0)
-    successor = np.empty(before.max() + 1)
-    successor[before] = after
-    cycles = len(changes) >= 2 * len(successor) and (successor[before] == after).mean() > 0.9
-    even = np.isclose(lengths, np.median(lengths), rtol=0.12).mean() > 0.5
-    return bool(even and (cycles or (usual.mean() > 0.9 and not text)))
 
 
 class _Choice:
@@ -209,29 +181,3 @@ def _regress(moments: Floats) -> tuple[Floats, Floats]:
     """For each column, the weights of its last two values and the sum of squares that is left."""
     weights = np.linalg.solve(moments[:, 1:, 1:] + 1e-6 * np.eye(2), moments[:, 1:, :1])[..., 0]
     return weights, np.maximum(moments[:, 0, 0] - (weights * moments[:, 0, 1:]).sum(axis=1), 1e-6)
-
-
-def _sharpest_peak(left: Floats, steps: Ints) -> float:
-    """The period, in steps, at which a column's power stands out beyond chance; 0 if none does."""
-    span = int(steps.max()) + 1
-    if not BACKGROUND <= span <= 10 * len(steps):
-        return 0
-    course = group_sums(left, steps).astype(np.float32)
-    length = fft.next_fast_len(2 * span, real=True)
-    power = abs(fft.rfft(course, length, axis=0)) ** 2
-    bands = np.array_split(power, max(1, min(len(power) // (2 * BACKGROUND), 200)))
-    # Power is exponential, so its mean is its median over log 2.
-    ratios = np.vstack([band * np.log(2) / (np.median(band, axis=0) + 1e-12) for band in bands])
-    # A feedback loop rings too, but its phase wanders, which spreads its power to the sides.
-    sides = (abs(np.arange(-SIDES[1], SIDES[1] + 1)) >= SIDES[0]).astype(float)
-    ratios *= power > SHARPNESS * convolve1d(power, sides / sides.sum(), axis=0)
-    ratios[:6] = 0  # fewer than three turns are a drift
-    peak, column = np.unravel_index(ratios.argmax(), ratios.shape)
-    # Fisher's test at 1%, with a margin for the noise of the background.
-    if ratios[peak, column] < 1.25 * np.log(100 * ratios.size):
-        return 0
-    angles, series = -2j * np.pi * np.arange(span) / length, course[:, column]
-    best = minimize_scalar(
-        lambda shift: -abs(series @ np.exp(angles * (peak + shift))), bounds=(-1, 1)
-    )
-    return max(length / float(peak + best.x), 2)

@@ -18,7 +18,7 @@ from andrey_core.timeline import (
     unit_codes,
 )
 from andrey_likelihood.rows.arrays import centred, codes_of, joint_codes, rank_scores
-from andrey_likelihood.rows.clock import tells_time
+from andrey_likelihood.rows.counters import tells_time
 from andrey_likelihood.rows.dependence import (
     NOTABLE,
     counted_in_parts,

@@ -59,8 +59,9 @@ class Posed(NamedTuple):
             source, (effect,) = self.sources[edge.cause], self.sources[edge.effect].columns
             sign = edge.sign if len(source.columns) == 1 else "~"
             for cause in source.columns:
-                changes = {"cause": cause, "effect": effect, "lag": source.lag, "sign": sign}
-                found[cause, effect, source] = attrs.evolve(edge, **changes)
+                found[cause, effect, source] = attrs.evolve(
+                    edge, cause=cause, effect=effect, lag=source.lag, sign=sign
+                )
         for column, memory in self.wandering.items():
             own = Edge(column, column, memory, "given", sign="+", lag=1)
             found[column, column, _Source((column,), 1)] = own
