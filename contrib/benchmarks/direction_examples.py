@@ -79,6 +79,8 @@ def simulated(count: int, seed: int) -> Iterator[Example]:
             family = rng.choice([*pair_families.TUNING, *[_gaussian] * 3])
             table = pd.DataFrame(dict(zip("xy", family(rng, rows), strict=True)))
             yield Example(f"pair {index}", "simulated pairs", False, table, {("x", "y")})
+        if index % 4 == 0:
+            yield Example(f"uneven {index}", "simulated graphs", False, *_uneven(rng, rows))
         if index % 10 == 0:
             yield Example(f"network {index}", "simulated networks", False, *_network(rng, 2 * rows))
 
@@ -100,6 +102,24 @@ def _graph(rng, rows):
         seed=int(rng.integers(2**31)),
     )
     return table.round(rng.choice([1, 2, 3, 9, 9, 9])), {tuple(each[:2]) for each in arrows}
+
+
+def _uneven(rng, rows):
+    """Links of every strength down to none, and some yes-or-no columns."""
+    columns, arrows = [], set()
+    for effect in range(rng.integers(5, 11)):
+        causes = rng.permutation(effect)[: rng.integers(5)]
+        values = pair_families.noise(rng, rows)
+        for cause in causes:
+            bent = (
+                pair_families.sigmoid(rng, columns[cause]) if rng.random() < 0.5 else columns[cause]
+            )
+            values = values + rng.uniform(-1, 1) * bent
+        columns.append(
+            pair_families.unit(1.0 * (values > np.median(values)) if rng.random() < 0.2 else values)
+        )
+        arrows |= {(int(cause), effect) for cause in causes}
+    return pd.DataFrame(np.transpose(columns)), arrows
 
 
 def _network(rng, rows):

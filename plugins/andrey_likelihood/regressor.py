@@ -18,6 +18,7 @@ from andrey_likelihood.model.features import Features
 from andrey_likelihood.model.sample import LEAST_PART_ROWS, ColumnFit, Sample
 from andrey_likelihood.problem import Problem
 
+# Enough for a smooth picture: quantiles of the noise, stops along a curve, and rows to average.
 NOISE_POINTS = 25
 CURVE_POINTS = 40
 BACKGROUND_ROWS = 60

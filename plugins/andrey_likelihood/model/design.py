@@ -10,10 +10,13 @@ from andrey_likelihood.model.features import PLAIN_WIDTH, WIDTH, Features
 from andrey_likelihood.model.priors import SHARES, prior_costs
 from andrey_likelihood.model.selection import Offer
 
+# Prior odds, in nats against a product or a finer detail; set by hand on simulated tables.
 EXTRA_COST = 2.0
 # Products and details, in one round and in all. Dependent rows would ask for them without end.
 MOST_NEW_OFFERS, MOST_EXTRA_OFFERS = 6, 9
+# A row's spread stays within 55 times the usual, so that no one row takes all the weight.
 MOST_LOG_SCALE = 4.0
+# The smoothest features of each column, from which products are made.
 FACTORS = 4
 # Which features of the two columns multiply, smoothest first.
 _LEFT = np.array([0, 1, 0, 1, 2, 0, 2, 1, 3, 0, 2, 3])

@@ -19,6 +19,7 @@ from andrey_likelihood.model.responses import (
 )
 from andrey_likelihood.model.warps import find_warps
 
+# A rating scale has fewer levels than this, too few to show a density.
 LEAST_CONTINUOUS_LEVELS = 7
 
 

@@ -13,6 +13,7 @@ from andrey_likelihood.model.encoding import encode
 from andrey_likelihood.model.screening import SHORTLIST, smooth_gains, strongest
 from andrey_likelihood.model.selection import select
 
+# A few sweeps and five donors are the usual choices for chained matching.
 SWEEPS = 4
 DONORS = 5
 

@@ -11,8 +11,11 @@ from andrey_likelihood.model.design import MOST_LOG_SCALE, Design, Fit, Linear, 
 from andrey_likelihood.model.entropy import noise_nats
 from andrey_likelihood.model.selection import Selection, Term, select
 
+# Prior odds, in nats against a cause that leaves the mean alone; set by hand.
 SPREAD_ONLY_COST = 1.0
+# Laplace noise has 6, and least squares still suits it.
 HEAVY_KURTOSIS = 8.0
+# A bound on the time of a fit; most stop after one round.
 MOST_ROUNDS = 4
 # Another round follows one that gained this many nats a row.
 ROUND_GAIN = 0.02

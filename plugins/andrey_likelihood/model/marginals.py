@@ -4,6 +4,7 @@ import numpy as np
 
 from andrey_core.numerics import Bools, Floats
 
+# A floor, a cap and one more.
 MOST_HEAPS = 3
 
 

@@ -12,7 +12,9 @@ from andrey_likelihood.model.algebra import centred_gram, solve
 from andrey_likelihood.model.design import Design, Fit, Linear, unpaid
 from andrey_likelihood.model.selection import Selection, Term, select
 
+# A bound on the time of a fit, which stops sooner once its terms stay the same.
 MOST_ROUNDS = 4
+# Stands for an infinite cut, and keeps its products with a density of 0 finite.
 FAR = 1e9
 # What a free cut gains by chance, in nats.
 CUT_COST = 0.5

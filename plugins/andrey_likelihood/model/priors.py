@@ -12,6 +12,7 @@ import numpy as np
 from andrey_core.numerics import Floats
 from andrey_likelihood.model.features import WIDTH
 
+# Prior odds, in nats against any curve, so that a chance bend loses to the line; set by hand.
 CURVE_COST = 1.0
 _FREE = 1e12
 

@@ -10,10 +10,13 @@ from andrey_likelihood.model.entropy import gaussian_nats, noise_nats
 from andrey_likelihood.model.marginals import rounding_widths
 from andrey_likelihood.model.warps import Formula, NormalScores, Warp
 
+# Bounds on the time of a fit: the cuts of one probit, and the probits of one column.
 MOST_ORDINAL_LEVELS = 300
 MOST_SPLIT_LEVELS = 6
+# Prior odds, in nats against a formula and against the freer normal scores; set by hand.
 WARP_COST = 2.0
 RANK_COST = 4.0
+# In nats a row. A law nearer than this to a Gaussian one gains nothing from normal scores.
 ODD_LAW = 0.03
 
 

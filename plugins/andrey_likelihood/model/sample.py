@@ -19,6 +19,7 @@ from andrey_likelihood.model.warps import Arcsinh, NormalScores, Warp
 from andrey_likelihood.problem import Problem
 from andrey_likelihood.workers import in_threads
 
+# Fewer rows than a curve has features are not fitted.
 LEAST_PART_ROWS = 10
 # Above this entropy (noise of about two rounding steps), a density describes rounded values well.
 COARSE = 2.2

@@ -10,6 +10,7 @@ from andrey_core.numerics import Floats, Ints
 from andrey_likelihood.model.algebra import cholesky_factors, inverse_factor, solve
 from andrey_likelihood.model.priors import LENGTHS, SHARES, VARIANCES
 
+# In nats. Smaller gains would only trade one prior for its neighbour, at the cost of a step.
 LEAST_GAIN = 0.2
 
 

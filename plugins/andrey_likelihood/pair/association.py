@@ -11,6 +11,7 @@ from andrey_core.numerics.blocks import row_blocks
 
 # Rarer levels are pooled, since they would break the χ² approximation.
 LEAST_LEVEL_ROWS = 5
+# Polynomials of the ranks up to this degree see a link with three turns.
 DEGREE = 4
 
 

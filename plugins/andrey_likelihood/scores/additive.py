@@ -17,7 +17,7 @@ from andrey_likelihood.model.selection import Offer, Selection, select
 from andrey_likelihood.scores.family import Columns, Family, Score
 from andrey_likelihood.scores.prices import Prices
 
-# Timed against the smallest full fit, for few candidates, and doubling with this many.
+# Roughly, as a share of the smallest full fit; and the candidates that double it.
 EFFORT, MANY_CANDIDATES = 0.25, 8
 
 

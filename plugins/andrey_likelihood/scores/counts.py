@@ -8,7 +8,7 @@ from andrey_likelihood.model.sample import Sample
 from andrey_likelihood.scores.family import Columns, Family, Score
 from andrey_likelihood.scores.prices import Prices
 
-# Timed against the smallest full fit.
+# Roughly, as a share of the smallest full fit.
 EFFORT = 0.3
 
 

@@ -10,7 +10,7 @@ from andrey_likelihood.scores.prices import Prices
 
 # Two rows for each feature of a curve and its spread.
 LEAST_WHOLE_ROWS = 40
-# Timed: either of these doubles the time of a fit.
+# Either of these doubles the time of a fit.
 MANY_CANDIDATES, MANY_FEATURES = 8, 45
 
 

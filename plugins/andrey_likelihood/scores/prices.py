@@ -8,7 +8,7 @@ import numpy as np
 from andrey_core.numerics import Bools, Floats
 from andrey_likelihood.scores.family import Columns
 
-# With the slope's own cost, this lets in about one chance edge in 1,000 pairs of 1,000 rows.
+# With the slope's own cost, a straight link in 1,000 rows then needs p < 0.001.
 LEAST_PRICE = 2.0
 
 

@@ -23,7 +23,7 @@ from andrey_likelihood.workers import in_threads, thread_count
 
 # A longer table is searched on this many rows, which show a partial correlation of 0.07.
 SEARCH_ROWS = 3000
-# On simulated tables a fourth round has changed nothing.
+# A bound on the time; the rounds stop sooner once the graph stays.
 WIDENINGS = 3
 # So few columns cost nothing to try in full, which finds links too rough for the screen to see.
 UNSCREENED = 3

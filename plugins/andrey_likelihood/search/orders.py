@@ -13,7 +13,7 @@ from andrey_likelihood.workers import in_threads
 Arc = tuple[int, int]
 # In nats: above rounding error, and far below any evidence.
 LEAST_GAIN = 1e-3
-# In smallest fits. No simulated table of up to four edges a column uses this up.
+# In smallest fits. Set by hand, to end a dense table of 20 columns within a minute.
 ALLOWANCE, ALLOWANCE_A_NEIGHBOUR = 100, 2
 
 

@@ -14,11 +14,13 @@ from andrey_likelihood.search.orders import LEAST_GAIN, Arc, Search, State, touc
 
 # In nats. A rival this near is close: the odds against it are under about 50 to 1.
 CLOSE = 4.0
-# A reversal that costs more than this is not worth mending.
+# A reversal that costs more than this, several edges' worth, is not worth mending.
 MENDABLE = 40.0
 # From a rival this close, a few free reversals may lead on to a closer one.
 WALKABLE = 25.0
+# A reversal that loses less than the least price of an edge adds none, and so is nearly free.
 NEARLY_FREE = 2.0
+# A bound on the time of one walk; set by hand.
 MOST_STEPS = 40
 # The effort past a column's allowance for which single reversals are still tried.
 OVERDRAFT = 200

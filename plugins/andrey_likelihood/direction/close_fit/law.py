@@ -8,7 +8,9 @@ from andrey_core.numerics import Bools, Floats
 from andrey_likelihood.direction.close_fit.smoother import Smoother, matern_features, spaced_points
 from andrey_likelihood.model.warps import Arcsinh
 
+# Prior odds, in nats against a plain law; set by hand on simulated pairs.
 WARP_COST, WALL_COST = 3.0, 4.0
+# Cells of the density: about four to each knot of its correction.
 GRID = 160
 _CELLS = np.arange(GRID, dtype=float)
 _CORRECTIONS = matern_features(_CELLS, np.linspace(0, GRID - 1, 36), GRID / 8, rough=True)

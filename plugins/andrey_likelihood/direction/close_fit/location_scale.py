@@ -8,6 +8,7 @@ from andrey_core.numerics import Floats
 from andrey_likelihood.direction.close_fit.law import Law, fit_laws
 from andrey_likelihood.direction.close_fit.smoother import Smooth, Smoother
 
+# Bounds on the time of a fit; set by hand on simulated pairs.
 MOST_ROBUST_STEPS, REFINING_STEPS = 25, 2
 # The robust fit has settled when the log-scale moves less than this.
 SETTLED = 0.01
