@@ -10,6 +10,7 @@ import numpy as np
 
 from andrey_core.numerics import Bools, Floats
 
+# A quarter of a standard deviation apart: finer than the noise of any but a near copy.
 GRID = np.linspace(-3, 3, 25)
 PRIOR = np.exp(-0.5 * GRID**2) / np.exp(-0.5 * GRID**2).sum()
 

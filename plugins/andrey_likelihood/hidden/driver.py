@@ -107,7 +107,7 @@ def load(
     rest = family.rest_beside(fit.parents, signal)
     left = rest - signal
     variance = left @ left / family.rows + RIDGE
-    noise = max(variance - curve @ doubt @ curve, LEAST_NOISE * variance)
+    noise = max(float(variance - curve @ doubt @ curve), LEAST_NOISE * float(variance))
     cost = MEMBER_PRICE + occam[best] + 0.5 * np.sum(curve * curve / priors[best])
     return Member(family, fit._replace(rest=rest, left=left), curve, noise, cost)
 

@@ -67,7 +67,8 @@ def _predictors(matrix: Floats, rows: int) -> list[tuple[int, int]]:
     left, spare = matrix.copy(), np.ones_like(matrix)
     np.fill_diagonal(spare, np.inf)
     unexplained, every = np.ones(len(matrix)), np.arange(len(matrix))
-    alive, links = every, []
+    alive = every
+    links: list[tuple[int, int]] = []
     axes: list[Floats] = []
     for _ in range(PREDICTORS):
         gains = left * left / spare
@@ -96,7 +97,7 @@ def find_factors(matrix: Floats) -> Factors:
         sizes = np.abs(factors.pattern)
         leaders = sizes.argmax(axis=1)[sizes.max(axis=1) >= SALIENT]
         count = sizes.shape[1]
-        thin = np.sum(np.bincount(leaders, minlength=count) < 3)
+        thin = int(np.sum(np.bincount(leaders, minlength=count) < 3))
         if not thin or count == 1:
             return factors
         # Two thin factors may be the halves of one.

@@ -183,7 +183,7 @@ class Family:
     def _paying_widths(self) -> dict[int, int]:
         inverse = np.linalg.inv(self._gram)
         weights = inverse @ self._cross
-        squares = self.target @ self.target - weights @ self._cross
+        squares = float(self.target @ self.target - weights @ self._cross)
         variance = max(squares / max(self.rows - len(weights), 1), RIDGE)
         widths = {}
         for parent, place in self._places.items():

@@ -4,6 +4,7 @@ import numpy as np
 
 from andrey_core.numerics import Floats, Ints
 
+# In standard deviations.
 REACH, STEP = 8.0, 0.05
 POINTS = np.linspace(-REACH, REACH, round(2 * REACH / STEP) + 1)
 # Close together in the middle, for sharp edges, and far apart in the tails.

@@ -1,7 +1,7 @@
 """Where in a found graph a hidden cause is worth trying, likeliest first."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 
 import networkx as nx
@@ -15,7 +15,7 @@ from andrey_likelihood.hidden.measured import Measured, standard
 Group = frozenset[int]
 
 # A link is an arrow if the cause's own noise falls short of the cause by this many nats, plus
-# this share of the link's. Above it lie 1 in 50 of the links that a simulated hidden cause left.
+# this share of the link's. Simulated hidden pairs stayed below it.
 SLACK, SLACK_SHARE = 8.0, 0.15
 # The 99th percentile of chi-squared with the 12 degrees of freedom of ``_misfit``.
 MISFIT = 26.2
@@ -24,7 +24,10 @@ LARGEST_KNOT = 12
 
 
 class Seeds:
-    """Triangles and single links of the graph whose families ``family`` gives."""
+    """Triangles and single links of the graph whose families ``family`` gives.
+
+    A link is *open* if a hidden cause could have made it.
+    """
 
     def __init__(
         self, columns: Measured, parents: Sequence[Group], family: Callable[[int], Family]
@@ -65,9 +68,8 @@ class Seeds:
             shared = sum(len(opened[a].keys() & opened[b].keys()) for a, b in pairs)
             return -shared - sum(opened.has_edge(*pair) for pair in pairs), sorted(group)
 
-        return [each for each in knots if 3 < len(each) <= LARGEST_KNOT] + sorted(
-            triangles, key=company
-        )
+        knots = [each for each in knots if 3 < len(each) <= LARGEST_KNOT]
+        return knots + sorted(triangles, key=company)
 
     def pairs(self) -> list[Group]:
         """Open links that fit badly as an arrow, or whose ends share a cause that may be false."""
@@ -131,7 +133,7 @@ class Seeds:
         return polynomials
 
 
-@cache
+@lru_cache(maxsize=8)
 def _legendre(rows: int) -> Floats:
     """Degrees 1 to 4 at evenly spaced points, each with variance 1."""
     return (legvander(np.linspace(-1, 1, rows), 4) * np.sqrt(2 * np.arange(5) + 1)).T[1:]

@@ -25,8 +25,8 @@ from andrey_likelihood.hidden.laws import (
 )
 from andrey_likelihood.hidden.measured import Measured
 
-BINS = 40
-ITERATIONS = 20
+# Bins about a sixth of a standard deviation wide. Three times the iterations gain a few nats.
+BINS, ITERATIONS = 40, 20
 # What a member's curve, spread and law gain by chance: measured on tables with nothing hidden.
 MEMBER_COST = 10.0
 # Prior precisions of the coefficients of a member's mean and log spread, from smooth to rough.
@@ -82,8 +82,10 @@ def shared_nats(members: Sequence[Member]) -> float:
         chances = _chances((edges[..., None] - mean[:, None]) / spread[:, None], law, starts)
         margins = chances @ PRIOR
         ratios = np.log(chances / margins[..., None]).reshape(-1, len(PRIOR))
-        joint = np.exp(cells @ ratios)
-        likelihood = joint @ PRIOR + 1e-300
+        logs = cells @ ratios
+        tops = logs.max(axis=1, keepdims=True)
+        joint = np.exp(logs - tops)
+        likelihood = joint @ PRIOR
         counts = (by_cell @ (joint / likelihood[:, None]) * PRIOR).reshape(chances.shape)
         totals = counts.sum(axis=1)
         mean = (
@@ -95,8 +97,8 @@ def shared_nats(members: Sequence[Member]) -> float:
         spread = np.exp(log_spread @ _SPREAD_CURVES)
         points = nearest_points(errors / spread[:, None]) + starts
         heaped = np.bincount(points.ravel(), counts.ravel(), len(members) * len(POINTS))
-        law = refitted(law, heaped.reshape(len(members), -1), 2)
-    return float(np.log(likelihood).sum())
+        law = refitted(law, heaped.astype(float).reshape(len(members), -1), 2)
+    return float(np.log(likelihood).sum() + tops.sum())
 
 
 def _binned(members: Sequence[Member], scales: Floats) -> tuple[csr_array, Floats]:

@@ -1,11 +1,11 @@
 """A hidden cause behind one group of columns, weighed against the edges that were found there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from andrey_likelihood.hidden.beliefs import CURVED, STRAIGHT
+from andrey_likelihood.hidden.beliefs import CURVED, STRAIGHT, Loadings
 from andrey_likelihood.hidden.driver import Driver, fit_driver
 from andrey_likelihood.hidden.family import FEATURE_COST, Family
 from andrey_likelihood.hidden.measured import Measured
@@ -14,7 +14,7 @@ from andrey_likelihood.hidden.shapes import shaped_gain
 
 # The constants below, in nats, were set on simulated tables with and without hidden causes.
 # An edge between members pays this much more, and this share of what a member has in common with
-# the others. Less would keep the edges that only patch a loading's inexact curve.
+# the others, along curves or lines. Less would keep edges that only patch an inexact loading.
 TOLL, TOLL_SHARE, STRAIGHT_TOLL_SHARE = 8.0, 0.15, 0.05
 # By least squares a true hidden cause may lose this much, and this share of what the edges
 # explain, and still win once the noise has its shape.
@@ -58,25 +58,7 @@ class Trial:
             each.nats(each.regress(each.parents - group).left) - each.nats(each.found.left)
             for each in families
         )
-        # Two columns cannot tell a curve from the noise, nor an edge from a hidden cause beside it.
-        pair = len(group) == 2
-        common = self.shared / len(group)
-        # In a series the hidden cause may have a memory, which the members' past reflects.
-        past = (
-            [] if pair else sorted(columns.past & set().union(*(each.parents for each in families)))
-        )
-        context = columns.targets[past] if past else None
-        drivers: list[Driver] = []
-        for loadings in [CURVED, STRAIGHT] if trusted and not pair else [STRAIGHT]:
-            if not any(map(_winds, drivers)):
-                share = TOLL_SHARE if loadings is CURVED else STRAIGHT_TOLL_SHARE
-                tolls = dict.fromkeys(group, np.inf if pair else TOLL + share * common)
-                drivers.append(
-                    fit_driver(loadings, families, tolls | dict.fromkeys(past, 0.0), context)
-                )
-        gains = [driver.gain() for driver in drivers]
-        self.driver, self.gain = drivers[int(np.argmax(gains))], max(gains)
-        self.gain -= FEATURE_COST * len(past)
+        self.gain, self.driver = max(self._fits(families), key=lambda fit: fit[0])
         self._strengths = {each.family.effect: each.strength for each in self.driver.members}
         self.inside = {
             (cause, family.effect)
@@ -86,6 +68,24 @@ class Trial:
         self._saved = sum(
             len(each.family.parents - each.fit.parents) for each in self.driver.members
         )
+
+    def _fits(self, families: Sequence[Family]) -> Iterator[tuple[float, Driver]]:
+        if len(families) == 2:
+            # Two columns cannot tell a curve from the noise, nor an edge beside a hidden cause.
+            driver = fit_driver(STRAIGHT, families, dict.fromkeys(self.group, np.inf))
+            yield driver.gain(), driver
+            return
+        # In a series the hidden cause may have a memory, which the members' past reflects.
+        past = sorted(self._columns.past & set().union(*(each.parents for each in families)))
+        context = self._columns.targets[past] if past else None
+        kinds: list[Loadings] = [CURVED, STRAIGHT] if self._trusted else [STRAIGHT]
+        for loadings in kinds:
+            share = TOLL_SHARE if loadings is CURVED else STRAIGHT_TOLL_SHARE
+            tolls = dict.fromkeys(self.group, TOLL + share * self.shared / len(families))
+            driver = fit_driver(loadings, families, tolls | dict.fromkeys(past, 0.0), context)
+            yield driver.gain() - FEATURE_COST * len(past), driver
+            if _winds(driver):
+                return
 
     @cached_property
     def worths(self) -> dict[int, float]:
@@ -121,9 +121,8 @@ class Trial:
         columns, group = self._columns, self.group
         # Where the model is in doubt, only strong measures get the benefit of it.
         strong = self._trusted or np.median([*self._strengths.values()]) >= STRONG
-        if not (self._trusted or is_scale(columns, self._strengths)) or (
-            self.inside and not strong
-        ):
+        credible = self._trusted or is_scale(columns, self._strengths)
+        if not credible or (self.inside and not strong):
             return -np.inf
         gain = self.gain + LEAK_SHARE * self.shared * max(self._saved - len(group) - 1, 0)
         fine = [each for each in self.driver.members if columns.has_density(each.family.effect)]
@@ -145,9 +144,8 @@ class Trial:
     def bar(self) -> float:
         """The verdict above which the hidden cause is claimed."""
         size = len(self.group)
-        if max(self._strengths.values()) > NEAR_COPY and (
-            size == 2 or self.driver.loadings is CURVED
-        ):
+        copied = max(self._strengths.values()) > NEAR_COPY
+        if copied and (size == 2 or self.driver.loadings is CURVED):
             return np.inf
         found = sum(len(member.family.parents & self.group) for member in self.driver.members)
         tree = size > 2 and found - len(self.inside) < size
