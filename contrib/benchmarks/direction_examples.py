@@ -49,13 +49,13 @@ def tiered(path: Path) -> Iterator[Example]:
         yield Example(name, path.parent.name, True, table.sample(frac=1, random_state=0), arrows)
 
 
-def pairs_within(example: Example, count: int = 3) -> Iterator[Example]:
-    """Some clearly related pairs of a table, each on its own, which together weigh as one."""
+def pairs_within(example: Example, count: int = 9) -> Iterator[Example]:
+    """Some clearly related pairs of a table, each on its own, which weigh a third each."""
     ranks = example.table.apply(lambda each: pd.factorize(each, sort=True)[0]).corr("spearman")
     related = sorted(arrow for arrow in example.arrows if abs(ranks.loc[arrow]) > 0.2)
     for index in np.random.default_rng(0).permutation(len(related))[:count]:
         table, arrows = example.table[list(related[index])], {related[index]}
-        yield Example(example.name, "pairs within them", True, table, arrows, 1 / count)
+        yield Example(example.name, "pairs within them", True, table, arrows, 1 / 3)
 
 
 def listed_pairs(path: Path) -> Iterator[Example]:

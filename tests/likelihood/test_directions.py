@@ -85,6 +85,17 @@ def test_habits_alone_support_no_arrow(leads):
     assert 0.7 < expit(log_odds(clues._replace(surroundings=around), learnt()))[0] < 0.9
 
 
+def test_an_experiment_supports_an_arrow_even_where_the_margins_have_no_say():
+    clues = made_up_clues(np.random.default_rng(0), 2)
+    around = clues.surroundings._replace(habits=np.zeros((2, 6)), standing=np.zeros((2, 5)))
+    for tested in (False, True):
+        margins = clues.margins._replace(
+            lead=np.array([30]), compelled=np.array([True]), tested=np.array([tested])
+        )
+        odds = log_odds(clues._replace(margins=margins, surroundings=around), learnt())
+        assert (expit(odds)[0] >= 0.9) == tested
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_compelled_arcs_are_those_that_all_equivalent_graphs_share(seed):
     edges = np.argwhere(np.triu(np.random.default_rng(seed).random((5, 5)) < 0.55, 1)).tolist()

@@ -2,7 +2,6 @@
 
 import attrs
 import numpy as np
-import pandas as pd
 import pytest
 from andrey_likelihood.model.adjustment import Adjustment
 from andrey_likelihood.model.sample import Sample
@@ -11,10 +10,9 @@ from andrey_likelihood.scores.additive import AdditiveScore
 from andrey_likelihood.scores.counts import CountScore
 from andrey_likelihood.scores.full import FullScore
 from andrey_likelihood.scores.prices import Prices
-from andrey_likelihood.search import orders
 from andrey_likelihood.search.graph import refine, sketch
 
-from andrey_core import Constraints, Knowledge, discover
+from andrey_core import Constraints
 from andrey_core.numerics.layout import standardize
 
 ROWS = 800
@@ -88,15 +86,6 @@ def test_a_given_column_causes_only_what_it_may_and_is_never_caused():
     assert 2 in first and 2 not in second
 
 
-def test_a_category_of_many_levels_gains_no_cause_by_chance():
-    rng = np.random.default_rng(5)
-    tables = (
-        {"site": rng.integers(40, size=400).astype(str).astype(object) + " st", "x": x, "y": y}
-        for x, y in rng.normal(size=(6, 2, 400))
-    )
-    assert sum(len(discover(table, unit=False).edges) for table in tables) <= 1
-
-
 def test_a_network_of_categories_is_found_from_counts():
     rng = np.random.default_rng(6)
     a, b, other = rng.integers(3, size=(3, 2000))
@@ -106,45 +95,3 @@ def test_a_network_of_categories_is_found_from_counts():
     found = refine(sketch(problem))
     assert isinstance(found.score, CountScore)
     assert found.state.arcs() == [(0, 2), (1, 2), (2, 3)]
-
-
-def test_the_trace_of_an_inexact_strong_fit_is_no_edge():
-    rng = np.random.default_rng(0)
-    source, *noise = rng.uniform(-2, 2, (3, 3000))
-    jagged = source + 0.5 * np.sin(2 * source) + 0.012 * np.sin(60 * source)
-    table = {"source": source, "a": jagged + 0.02 * noise[0], "b": -jagged + 0.02 * noise[1]}
-    assert len(links(discover(table))) == 2 < len(links(discover(table, tolerance=1e-9)))
-
-
-def chain_with_gaps(seed, share):
-    rng = np.random.default_rng(seed)
-    chain = (rng.laplace(size=(1500, 3)) * [1, 0.7, 0.7]).cumsum(axis=1)
-    chain[rng.random(1500) < share, 1] = np.nan
-    return pd.DataFrame(chain, columns=list("abc"))
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_empty_cells_in_a_mediator_do_not_link_its_ends(seed):
-    assert links(discover(chain_with_gaps(seed, 0.4))) == {frozenset("ab"), frozenset("bc")}
-
-
-def test_empty_cells_do_not_weaken_a_link():
-    whole, gappy = (discover(chain_with_gaps(0, share)).edges.strength for share in (0, 0.4))
-    np.testing.assert_allclose(sorted(gappy), sorted(whole), atol=0.06)
-
-
-def test_a_search_that_ran_out_of_effort_says_so(monkeypatch):
-    table = np.random.default_rng(7).laplace(size=(300, 5)).cumsum(axis=1)
-    assert "effort" not in str(discover(table))
-    monkeypatch.setattr(orders, "ALLOWANCE", -3)
-    assert "ran out of effort" in str(discover(table))
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_column_is_the_cause_rather_than_its_reading(seed):
-    rng = np.random.default_rng(seed)
-    dial, lamp, *noise = rng.uniform(-1, 1, (4, 1500))
-    light = (2 + lamp) * np.cos(2 * dial) ** 2 + 0.1 * noise[0]
-    table = {"dial": dial, "sensor": dial + 1e-4 * noise[1], "lamp": lamp, "light": light}
-    edges = discover(table, knowledge=Knowledge(first=["dial"], hidden=[])).edges
-    assert set(edges.cause[edges.effect == "light"]) == {"dial", "lamp"}

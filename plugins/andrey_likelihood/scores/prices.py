@@ -23,8 +23,13 @@ class Prices:
     @classmethod
     def expecting(cls, edges: int, required: Bools) -> "Prices":
         """The log of the odds against any one edge, where there are about ``edges`` in all."""
-        usual = max(LEAST_PRICE, float(np.log(required.size / (edges + 1))))
-        return cls(usual, usual * ~required, required)
+        # An edge between two of the columns is no less likely because many given ones are offered.
+        size = required.shape[1]
+        usual, given = np.maximum(
+            np.log(np.array([size**2, required.size]) / (edges + 1)), LEAST_PRICE
+        )
+        by_cause = np.where(np.arange(len(required)) < size, usual, given)
+        return cls(float(usual), by_cause[:, None] * ~required, required)
 
     def plus(self, extra: Floats) -> "Prices":
         return attrs.evolve(self, matrix=self.matrix + extra * ~self.required)
