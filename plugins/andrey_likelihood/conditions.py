@@ -87,13 +87,13 @@ def _without_set_rows(problem: Problem) -> Problem:
     linked = np.zeros((problem.size,) * 2, bool)
     for cause, effect in found.state.arcs():
         linked[cause, effect] = linked[effect, cause] = True
-    baseline = ~treated.any(axis=0)
+    baseline = treated.sum(axis=0) == 0
     for condition, rows in zip(conditions, treated, strict=True):
         if min(rows.sum(), baseline.sum()) < LEAST_ROWS:
             continue
         # A column's causes keep their law when it is set, whichever way the sketch points.
         moved = _moved(summaries, rows, baseline)
-        for column in np.flatnonzero(moved | required[condition]):
+        for column in np.flatnonzero(moved | required[condition]).tolist():
             if condition in found.state.families[column].parents:
                 causes = linked[column] & ~moved
                 causes[found.state.causes(column)] = True

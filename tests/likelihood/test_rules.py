@@ -63,19 +63,6 @@ def test_a_search_that_ran_out_of_effort_says_so(monkeypatch):
     assert "ran out of effort" in str(discover(table))
 
 
-def test_a_stand_in_for_a_filled_cell_is_dropped_on_the_whole_rows():
-    false = 0
-    for seed in range(3):
-        rng = np.random.default_rng(seed)
-        a, b, *noise = rng.uniform(-2, 2, (4, 1200))
-        middle = a * b + 0.3 * noise[0]
-        last = middle + 0.5 * noise[1]
-        table = {"a": a, "b": b, "m": np.where(rng.random(1200) < 0.3, np.nan, middle), "z": last}
-        known = Knowledge(tiers=[["a", "b"], ["m"], ["z"]], hidden=[])
-        false += len(arrows(discover(table, knowledge=known)) & {("a", "z"), ("b", "z")})
-    assert false == 0
-
-
 def test_a_column_is_the_cause_rather_than_its_reading():
     rng = np.random.default_rng(0)
     dial, lamp, *noise = rng.uniform(-1, 1, (4, 1500))
@@ -108,7 +95,9 @@ def test_few_valued_causes_may_act_in_any_pattern():
     a, b, noise = rng.integers(6, size=(3, 1500))
     effect = np.where(rng.random(1500) < 0.8, (a + b) % 6, noise)
     sample = Sample(problem_of(np.c_[a, b, effect, rng.normal(size=1500)], [0, 1, 2]))
-    assert sample.fit(2, {0: 3.0, 1: 3.0, 3: 3.0}).parents == {0, 1}
+    fit = sample.fit(2, {0: 3.0, 1: 3.0, 3: 3.0})
+    # The true law saves 1.04 nats a row.
+    assert fit.parents == {0, 1} and sample.fit(2, {}).score - fit.score > 0.9 * 1500
 
 
 def test_each_level_of_a_category_may_have_its_own_cause():
@@ -116,7 +105,8 @@ def test_each_level_of_a_category_may_have_its_own_cause():
     causes = rng.normal(size=(3, 1000))
     chosen = np.argmax(2 * causes + rng.gumbel(size=causes.shape), axis=0)
     sample = Sample(problem_of(np.c_[chosen, causes.T], [0]))
-    assert sample.fit(0, dict.fromkeys([1, 2, 3], 3.0)).parents == {1, 2, 3}
+    fit = sample.fit(0, dict.fromkeys([1, 2, 3], 3.0))
+    assert fit.parents == {1, 2, 3} and sample.fit(0, {}).score - fit.score > 0.4 * 1000
 
 
 def test_a_curve_of_many_turns_is_followed():

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from andrey_core.numerics import Floats, Ints
 from andrey_likelihood.model.encoding import Encoded
 from andrey_likelihood.model.features import PLAIN_WIDTH, orthonormal, padded
+from andrey_likelihood.model.responses import Response
 
 
 class Adjustment:
@@ -41,7 +42,7 @@ class Adjustment:
             detail=self(features.detail),
             plain=np.concatenate(plain),
         )
-        responses = []
+        responses: list[Response] = []
         for first, *others in encoded.responses:
             if first.scales and not others:
                 scales = tuple(each._replace(target=self(each.target)) for each in first.scales)

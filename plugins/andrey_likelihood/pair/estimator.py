@@ -61,19 +61,23 @@ class PairLikelihood:
         if (edges := links(graph)) and discovery.finding:
             answer = _linked(table, discovery, edges[0])
         else:
-            evidence = f"The test of independence gives {p_value_text(p_value)}."
-            dependent = p_value <= self.alpha and not graph.notes
-            answer = {
-                "verdict": "undecided" if dependent else "independent",
-                "leaning": None,
-                "margin": 0.0,
-                "strength": strength,
-                "evidence": evidence + " The link is too faint to fit." * dependent,
-            }
+            answer = self._unlinked(p_value, bool(graph.notes)) | {"strength": strength}
         metadata |= answer.pop("metadata", {})
         return pair_result(
             table, knowledge, **answer, metadata=metadata, notes=graph.notes, design=graph.design
         )
+
+    def _unlinked(self, p_value: float, noted: bool) -> dict[str, Any]:
+        """The test takes the rows as they stand, which does not hold if the fit ``noted`` more."""
+        verdict, evidence = (
+            "independent",
+            f"The test of independence gives {p_value_text(p_value)}.",
+        )
+        if p_value <= self.alpha and noted:
+            evidence = "They go together, but no link remains once the rows are taken as noted."
+        elif p_value <= self.alpha:
+            verdict, evidence = "undecided", f"{evidence} The link is too faint to fit."
+        return {"verdict": verdict, "leaning": None, "margin": 0.0, "evidence": evidence}
 
 
 def _linked(table: Table, discovery: Discovery, edge: Edge) -> dict[str, Any]:
@@ -143,11 +147,6 @@ def _needed_margin(clues: Clues, sense: int) -> float | None:
 
 def _usable_rows(table: Table) -> Table:
     require_pair(table, "pair_likelihood")
-    for column in table.design.role_columns:
-        raise DataError(
-            f"The column {table.labels[column]!r} cannot both be one of the pair and hold its time "
-            "or unit. Use discover, with all three columns."
-        )
     complete = table.take_whole_rows()
     for rows in (table, complete):
         require_rows(rows.shape[0], LEAST_ROWS, "pair_likelihood")
