@@ -242,3 +242,10 @@ def test_the_columns_of_the_design_are_left_as_they_are():
     assert found.table.design == design and not found.copies.any()
     for index in design.role_columns:
         assert index not in found.set_aside and found.table.columns[index] == table.columns[index]
+
+
+@pytest.mark.parametrize("rows", [200, 2000])
+def test_a_few_slips_do_not_hide_a_formula(rows):
+    frame = body(rows)
+    slips = 0.02 * (np.arange(rows) % 70 == 0)
+    assert list(aside(frame.assign(c=(frame.weight / frame.height**2 + slips).round(2)))) == ["c"]

@@ -12,7 +12,8 @@ EXACT, MOST_LEFT = 1e-4, 0.2
 # Rounding errors are uniform, so they have a known variance as well as a bound. Noise that is
 # merely small has another variance, or breaks the bound.
 VARIANCE_RATIOS = 0.5, 1.5
-MOST_EXCEPTIONS = 0.005
+# A column worked out by hand has a few slips.
+MOST_EXCEPTIONS = 0.025
 
 
 class Relation(NamedTuple):
