@@ -14,7 +14,7 @@ from andrey_likelihood.hidden.seeds import Group, Seeds
 from andrey_likelihood.hidden.trials import TREE, Trial
 
 # The search gives up once this many seeds have failed, and one more for so many columns.
-PATIENCE, COLUMNS_A_TRY = 4, 20
+PATIENCE, COLUMNS_A_TRY = 8, 20
 # Seeds that overlap a group which beats its bar this many times over are not tried.
 SURELY = 5
 # A loading has a sign if its line holds this share of its variance.

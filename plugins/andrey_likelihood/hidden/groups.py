@@ -113,7 +113,7 @@ class Groups:
             weak = [each for each, worth in now.worths.items() if worth < TOLL]
             ends = sorted({end for edge in now.inside for end in edge})
             yield from (group - {each} for each in [*now.misfits, *weak, *ends])
-        if len(group) > 2:
+        if len(group) > 2 or now.verdict > 0:
             promises = dict(self._promises(now.driver))
             offers = sorted(promises, key=lambda column: -promises[column])
             yield from (group | {each} for each in offers[:OFFERS])

@@ -10,7 +10,7 @@ from andrey_core.numerics import Floats
 from andrey_likelihood.hidden.factors import correlations, find_factors, fit_factors
 from andrey_likelihood.hidden.family import EDGE_PRICE, Family
 from andrey_likelihood.hidden.measured import Measured
-from andrey_likelihood.hidden.scales import SALIENT, is_scale
+from andrey_likelihood.hidden.scales import SALIENT, are_answers, is_scale
 from andrey_likelihood.hidden.seeds import Group
 
 # A column with less variance of its own than this may be the common cause itself.
@@ -116,10 +116,12 @@ class Pool:
 
     def _following(self, group: Group) -> Group:
         """The items of a group, or none if it is no trait."""
+        # A few numbers in a larger graph mimic a trait too easily, unless every one is clean.
+        few = len(group) <= LEAST_ITEMS and not are_answers(self._columns, group)
         unclean = 0
         for column in sorted(group):
             unclean += not self.item(column).clean
-            if 2 * unclean >= len(group):
+            if 2 * unclean >= len(group) or (few and unclean):
                 return frozenset()
         return frozenset(each for each in group if self.item(each).follows)
 

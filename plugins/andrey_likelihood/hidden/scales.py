@@ -4,7 +4,7 @@ Correlations alone cannot tell a weak hidden cause behind age, weight and pressu
 on the other two. Questions with one set of answers are another matter, as are strong measures.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from andrey_likelihood.hidden.measured import Measured
 
@@ -16,10 +16,15 @@ RELIABLE = 0.7
 MOST_ANSWERS = 11
 
 
+def are_answers(columns: Measured, group: Iterable[int]) -> bool:
+    """Whether the columns are all yes-or-no, or all on short scales."""
+    levels = [columns.levels(each) for each in group]
+    return max(levels) == 2 or 2 < min(levels) <= max(levels) <= MOST_ANSWERS
+
+
 def is_scale(columns: Measured, strengths: Mapping[int, float]) -> bool:
     """Whether all are answers of one kind, or reliable without the strongest, the likely cause."""
-    levels = [columns.levels(each) for each in strengths]
-    if max(levels) == 2 or 2 < min(levels) <= max(levels) <= MOST_ANSWERS:
+    if are_answers(columns, strengths):
         return True
     signal = sum(each / (1 - each + 1e-9) for each in sorted(strengths.values())[:-1])
     return signal / (1 + signal) >= RELIABLE

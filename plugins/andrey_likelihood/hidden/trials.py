@@ -33,13 +33,16 @@ WINDING = 0.15
 MOST_OF_YES_OR_NO = 2 / np.pi
 # A member with this share may be the cause itself, measured with a little error. Along curves,
 # or in a pair, nothing tells the two apart. Set on simulated gene networks, whose hubs are so.
-NEAR_COPY = 0.93
+NEAR_COPY = 0.94
 # Measures of one thing have about this share of it, or more.
 STRONG = 0.5
 # A column counts as complete with this share of its cells.
 WHOLE = 0.95
 # Ten rows for each coefficient of a curve.
 LEAST_ROWS = 50
+# On fewer rows a pair's shapes are mostly chance, and a series' loops pass for a hidden cause, as
+# they did in simulated brain scans of 200 steps.
+AMPLE_ROWS = 400
 
 
 class Trial:
@@ -146,6 +149,8 @@ class Trial:
         size = len(self.group)
         copied = max(self._strengths.values()) > NEAR_COPY
         if copied and (size == 2 or self.driver.loadings is CURVED):
+            return np.inf
+        if self._columns.rows < AMPLE_ROWS and (size == 2 or self._columns.past):
             return np.inf
         found = sum(len(member.family.parents & self.group) for member in self.driver.members)
         tree = size > 2 and found - len(self.inside) < size
