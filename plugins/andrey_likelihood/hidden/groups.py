@@ -141,8 +141,12 @@ class Groups:
             tolls = dict.fromkeys(group, toll)
             member = load(driver.loadings, family, outside, np.sum(witnesses, axis=0), tolls)
             promise = found - family.score(member.fit) - member.cost
+            links = len(family.parents & group) + sum(column in self.parents[at] for at in group)
             if promise > -toll and member.worth > TOLL:
                 yield column, promise
+            elif not member.fit.parents & group and links > 1:
+                # Its spread may follow the hidden cause, which least squares cannot see.
+                yield column, -toll
 
     def _near(self, driver: Driver) -> list[int]:
         """The members' neighbours, and a few more columns that are like the hidden cause."""
@@ -157,11 +161,11 @@ class Groups:
 
 
 def _beats(then: Trial, now: Trial) -> bool:
-    """A member that is worth little may leave at a small loss, and may not join."""
+    """A member whose mean barely follows the hidden cause must add clearly to the verdict."""
     slack = HOPE + HOPE_SHARE * abs(then.shared - now.shared)
     if not then.hopeful or (then.gain < now.gain - slack and not now.misfits):
         return False
     if any(then.worths[each] < TOLL for each in then.group - now.group):
-        return False
+        return len(then.inside) <= len(now.inside) and then.verdict > now.verdict + 2 * TOLL
     weak = any(now.worths[each] < TOLL for each in now.group - then.group)
     return then.verdict > now.verdict - 2 * TOLL * weak
