@@ -17,6 +17,7 @@ from andrey_likelihood.conditions import Conditions
 from andrey_likelihood.learn import Finding
 from andrey_likelihood.prepare import Prepared, prepare
 from andrey_likelihood.prepare.unusable import LEAST_ROWS
+from andrey_likelihood.rows import reversal
 from andrey_likelihood.rows.account import account, reasons
 from andrey_likelihood.rows.arrange import arrange
 from andrey_likelihood.rows.decide import decide
@@ -39,7 +40,7 @@ def discover(table: Table, knowledge: Constraints, seed: int, settings: Settings
         # Of two columns, neither can be spared to name the time or the units.
         spared = np.flatnonzero(needed | (table.shape[1] == 2)).tolist()
         declared, design = table.design, decide(table, spared)
-        prepared = _prepared(attrs.evolve(table, design=design), needed)
+        original, prepared = table, _prepared(attrs.evolve(table, design=design), needed)
         table, notes = prepared.table, list(prepared.notes)
         if prepared.copies.any() and not is_series(design) and unit_codes(table, design) is None:
             table = table.take_rows(np.flatnonzero(~prepared.copies))
@@ -48,6 +49,13 @@ def discover(table: Table, knowledge: Constraints, seed: int, settings: Settings
         usable = [at for at in range(table.shape[1]) if at not in left_out]
         arranged = arrange(table, design, usable, settings.max_lag, needed)
         solution = solve(table, arranged, knowledge, seed, settings)
+        if declared.time is None and design.time is True:
+            found = [e for e in solution.edges if not knowledge.required[e.cause, e.effect]]
+            false = reversal.timeless(table, found)
+            if any(edge.strength > reversal.SORTED for edge in false):
+                return _as_unordered(original, knowledge, seed, settings)
+            solution = solution._replace(edges=[e for e in solution.edges if e not in false])
+            notes += [reversal.DROPPED] * bool(false)
 
         def fit_units(units: Table, known: Constraints) -> Result:
             return discover(units, known, seed, settings).result
@@ -75,6 +83,13 @@ def discover(table: Table, knowledge: Constraints, seed: int, settings: Settings
         design=attrs.evolve(arranged.design, control=conditions.control if conditions else None),
     )
     return Discovery(result, solution.finding, solution.columns)
+
+
+def _as_unordered(table: Table, knowledge: Constraints, seed: int, settings: Settings) -> Discovery:
+    table = attrs.evolve(table, design=attrs.evolve(table.design, time=False))
+    found = discover(table, knowledge, seed, settings)
+    notes = [reversal.UNORDERED, *found.result.notes]
+    return found._replace(result=attrs.evolve(found.result, notes=notes))
 
 
 def _prepared(table: Table, needed: Bools) -> Prepared:
