@@ -48,6 +48,7 @@ def discover(table: Table, knowledge: Constraints, seed: int, settings: Settings
         left_out = {*prepared.set_aside, *design.role_columns}
         usable = [at for at in range(table.shape[1]) if at not in left_out]
         arranged = arrange(table, design, usable, settings.max_lag, needed)
+        _check_stated_groups(table, knowledge, arranged.columns)
         solution = solve(table, arranged, knowledge, seed, settings)
         if declared.time is None and design.time is True:
             found = [e for e in solution.edges if not knowledge.required[e.cause, e.effect]]
@@ -101,6 +102,14 @@ def _prepared(table: Table, needed: Bools) -> Prepared:
                 f"cannot take part. {reason} Remove that edge from the knowledge."
             )
     return prepared
+
+
+def _check_stated_groups(table: Table, knowledge: Constraints, columns: Ints) -> None:
+    for column in {each for group in knowledge.hidden or () for each in group} - set(columns):
+        raise KnowledgeError(
+            f"The knowledge states a hidden cause of {table.labels[column]!r}, but that column is "
+            "set aside, or does not vary within a unit. Remove it from that group."
+        )
 
 
 def _effort_notes(table: Table, unfinished: Ints) -> list[str]:

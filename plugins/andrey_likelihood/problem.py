@@ -26,6 +26,7 @@ class Problem:
     ``controls`` (a column for each) and the means of ``groups`` (a code for each row) are taken
     out of every feature and target. ``counted``, read ``[effect, row]``, marks the rows on which
     each column is to be explained. ``experiments`` are the given columns that someone set.
+    ``recorded`` has the explained columns as they were written down, if ``values`` differ.
     """
 
     values: Floats
@@ -38,6 +39,7 @@ class Problem:
     controls: Floats | None = None
     groups: Ints | None = None
     counted: Bools | None = None
+    recorded: Floats | None = None
     experiments: frozenset[int] = frozenset()
 
     @property
@@ -57,7 +59,7 @@ class Problem:
 
     @cached_property
     def recordings(self) -> list[Recording]:
-        own = self.values[:, : self.size].T
+        own = self.values[:, : self.size].T if self.recorded is None else self.recorded.T
         return list(map(Recording.of, own, self.categories))
 
     def head(self, count: int) -> "Problem":
@@ -75,6 +77,7 @@ class Problem:
             self,
             values=self.values[rows],
             controls=None if self.controls is None else self.controls[rows],
+            recorded=None if self.recorded is None else self.recorded[rows],
             groups=None if self.groups is None else self.groups[rows],
             counted=None if self.counted is None else self.counted[:, rows],
         )

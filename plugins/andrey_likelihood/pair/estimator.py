@@ -103,9 +103,8 @@ def _linked(table: Table, discovery: Discovery, edge: Edge) -> dict[str, Any]:
         "strength": edge.strength,
         "confidence": edge.confidence,
         "sign": edge.sign,
-        "evidence": f"The model of {arrow(table, leaning)} ({models[leaning]}) {fits}. The "
-        f"confidence is {np.floor(100 * edge.confidence):.0f}%, and a direction needs "
-        f"{SUPPORTED:.0%}.",
+        "evidence": f"The model of {arrow(table, leaning)} ({models[leaning]}) {fits}. "
+        f"A direction needs a confidence of {SUPPORTED}.",
         "metadata": {
             "needed_margin": _needed_margin(clues, sense),
             "models": models,

@@ -39,7 +39,8 @@ def account(table: Table, declared: Design, arranged: Arrangement) -> list[str]:
         line += f", allowing for {_listed(arranged.swings)}"
     if otherwise:
         line += f"; if not so, say {_listed([f'{role}=False' for role in otherwise])}"
-        line += f" ({' '.join(f'--{role} false' for role in otherwise)}) or name the column"
+        line += f" ({' '.join(f'--{role} false' for role in otherwise)})"
+        line += " or name the column" * (len(labels) > 2)
     if arranged.assigned and arranged.units < LEAST_UNITS:
         few = f"Each unit is under one condition: to tell its changes takes {LEAST_UNITS} units."
         return [f"{line}.", few]

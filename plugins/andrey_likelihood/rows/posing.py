@@ -120,6 +120,10 @@ def pose(
         given_required=marks[1],
         controls=None if arranged.controls is None else arranged.controls[chosen],
         groups=groups,
+        # Taking out a drift or the step before hides a column's ties, but not what they lost.
+        recorded=table.values[np.ix_(arranged.rows[chosen], columns)]
+        if given or arranged.swings
+        else None,
     )
     named = [each._replace(columns=tuple(columns[list(each.columns)].tolist())) for each in sources]
     wandering = {int(arranged.columns[at]): memory for at, memory in arranged.wandering.items()}

@@ -33,24 +33,28 @@ UNORDERED = (
 def timeless(table: Table, edges: Sequence[Edge]) -> list[Edge]:
     """The lagged edges between columns, unless any is much plainer forwards than backwards."""
     lagged = [edge for edge in edges if edge.lag and not edge.own_past]
-    for edge in lagged:
-        if (
-            _asymmetry(_features(table, edge.cause), _features(table, edge.effect), edge.lag)
-            > CLEAR
-        ):
-            return []
-    return lagged
+    return [] if any(_runs_one_way(table, edge) for edge in lagged) else lagged
 
 
-def _features(table: Table, column: int) -> Floats:
-    """Three waves along the column's ranks, which follow a straight or a curved link."""
-    values = table.values[:, column]
+def _runs_one_way(table: Table, edge: Edge) -> bool:
+    """A link between columns that wander shows in their increments, and hardly in their levels."""
+    levels = table.values[:, [edge.cause, edge.effect]].T
+    # Backwards, increments change sign, which only a product of two straight features survives.
+    return any(
+        _asymmetry([_waves(each, count) for each in both], edge.lag) > CLEAR
+        for both, count in ((levels, 3), (np.diff(levels), 1))
+    )
+
+
+def _waves(values: Floats, count: int) -> Floats:
+    """Cosines along the ranks: the first follows a straight link, and the next a curved one."""
     shares = mid_ranks(values) / len(values)
-    waves = np.cos(np.pi * np.arange(1, 4)[:, None] * shares) * ~np.isnan(values)
+    waves = np.cos(np.pi * np.arange(1, count + 1)[:, None] * shares) * ~np.isnan(values)
     return waves - waves.mean(axis=1, keepdims=True)
 
 
-def _asymmetry(cause: Floats, effect: Floats, lag: int) -> float:
+def _asymmetry(ends: Sequence[Floats], lag: int) -> float:
+    cause, effect = ends
     lead = cause[:, None, :-lag] * effect[:, lag:] - cause[:, None, lag:] * effect[:, :-lag]
     sums = np.array([each.sum(axis=2) for each in np.array_split(lead, BLOCKS, axis=2)])
     return float(
