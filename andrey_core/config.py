@@ -13,7 +13,13 @@ from andrey_core.kinds import KINDS, methods_of
 
 @contextmanager
 def under(key: str) -> Iterator[None]:
-    """Puts ``key`` at the front of the path of any usage error raised inside."""
+    """Puts ``key`` at the front of the path of any usage error raised inside.
+
+    >>> with under("pruner"):
+    ...     build("pruner", "cam", alpha=2)
+    Traceback (most recent call last):
+    andrey_core.errors.ConfigError: ...pruner.alpha...
+    """
     try:
         yield
     except UsageError as error:

@@ -17,10 +17,13 @@ from andrey_core.result import Result
 Name = Hashable
 # In an edge list, this column tells a row that starts at a column from one that does not.
 CAUSE_IS, COLUMN, HIDDEN, CONDITION = "cause_is", "column", "hidden", "condition"
+INTERVENTION = "intervention"
 
 
 class Link(NamedTuple):
-    """An edge by name. Its ``direction`` is ``settled``, only ``leaning``, or ``open``.
+    """An edge from ``cause`` to ``effect`` by name, ``lag`` steps later.
+
+    Its ``direction`` is ``settled``, only ``leaning``, or ``open``.
 
     >>> Link("rain", "crop", 2).direction
     'settled'
@@ -61,7 +64,7 @@ class NamedGraph:
 
     @classmethod
     def of(cls, source: NamedGraph | Result | Graph | Iterable[Sequence[Any]]) -> NamedGraph:
-        """From a result, a graph, or edges: (cause, effect), then a lag or a type, if any."""
+        """The graph of a ``source``: a result, a graph, or (cause, effect[, lag or type]) edges."""
         if isinstance(source, NamedGraph):
             return source
         if isinstance(source, Result):
@@ -91,10 +94,11 @@ class NamedGraph:
         hidden: Iterable[Iterable[Name]] = (),
         **more: Any,
     ) -> NamedGraph:
-        """From (cause, effect, lag, marks), where no marks stand for an edge that only leans.
+        """The graph of ``edges`` as (cause, effect, lag, marks); without marks, one only leans.
 
         Two heads are a hidden cause and no link. A lone head after a circle, which says that the
-        other way is ruled out, leans; an edge with no head is open.
+        other way is ruled out, leans; an edge with no head is open. ``hidden`` and ``more`` are
+        arguments of the class.
         """
         links, groups = [], list(hidden)
         for cause, effect, lag, marks in edges:

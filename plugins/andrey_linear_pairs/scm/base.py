@@ -87,7 +87,8 @@ def fitted(key: str, way: str | None = None, *, compares: bool = False) -> Any:
             model._require_both_directions()
         return model._read(key, way)
 
-    return property(read)
+    whose = NAMES[way] if way else "the leaning"
+    return property(read, doc=f"The {key.replace('_', ' ')} of {whose}.")
 
 
 class Model(PairInput):
@@ -109,6 +110,7 @@ class Model(PairInput):
 
     @property
     def reason(self) -> str:
+        """Why the direction was named, or was not."""
         evidence = self._found["evidence"]
         return "prior knowledge" if self.prior_knowledge else evidence
 

@@ -13,7 +13,7 @@ from andrey_core.errors import ConfigTypeError, DataWarning
 from andrey_core.numerics import Floats
 from andrey_core.numerics.layout import standardize
 from andrey_core.registry import builtin
-from andrey_core.scm.base import CONSTRAINTS, NAMES, WAYS, Model, PairInput, fitted
+from andrey_linear_pairs.scm.base import CONSTRAINTS, NAMES, WAYS, Model, PairInput, fitted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,10 +68,12 @@ class GradientNonGaussianScm(Model):
 
     @property
     def confidence(self) -> str | None:
+        """How firmly the tests of fit favour the leaning; None under prior knowledge."""
         return self._found["confidence"]
 
     @property
     def converged(self) -> bool:
+        """Whether every fit reached its minimum."""
         return all(fit["converged"] for fit in self._found["fits"].values())
 
     @property
@@ -81,6 +83,7 @@ class GradientNonGaussianScm(Model):
 
     @property
     def b(self) -> float:
+        """The coefficient of the direction that prior knowledge gives."""
         coefficient = self.causal_coef
         if not self.prior_knowledge:
             raise AttributeError("b is fitted only under prior knowledge. Read b12 or b21.")
@@ -88,10 +91,12 @@ class GradientNonGaussianScm(Model):
 
     @property
     def x1_preprocessed(self) -> Floats:
+        """x1 less its mean, and with ``unit_var`` in standard units."""
         return standardize(self.x1) if self.unit_var else self.x1 - self.x1.mean()
 
     @property
     def x2_preprocessed(self) -> Floats:
+        """x2 less its mean, and with ``unit_var`` in standard units."""
         return standardize(self.x2) if self.unit_var else self.x2 - self.x2.mean()
 
     def summary(self) -> pd.DataFrame:
@@ -129,7 +134,12 @@ class Esa2Scm(Model):
         residual_alpha: float = 0.05,
         **options: Any,
     ) -> Self:
-        """``syniv_method`` is the spec of any instrument, and ``options`` are its parameters."""
+        """Fits both directions, and returns the model.
+
+        ``syniv_method`` is the spec of any instrument, and ``options`` are its parameters.
+        ``dependence_alpha`` is the level at which the columns are correlated, and
+        ``residual_alpha`` that at which a residual is dependent.
+        """
         if syniv_method in ("esa", "m_split", "dense_rank"):
             syniv_method = builtin(syniv_method)
         with under("syniv_method"):
@@ -140,14 +150,17 @@ class Esa2Scm(Model):
 
     @property
     def posthoc_score(self) -> float:
+        """The R² of the least-squares line."""
         return self._found["correlation"] ** 2 if self._found["leaning"] else math.nan
 
     @property
     def z1(self) -> Floats:
+        """The synthetic instrument of x1."""
         return self._instrument_of(self.x1)
 
     @property
     def z2(self) -> Floats:
+        """The synthetic instrument of x2."""
         return self._instrument_of(self.x2)
 
     @property
@@ -190,7 +203,10 @@ class ScmSelector(PairInput):
     """
 
     def fit(self, alpha: float = 0.15, voting_strategy: str = "strict") -> Self:
-        """Votes at the level ``alpha``, by a ``strict``, ``moderate`` or ``soft`` strategy."""
+        """Votes at the level ``alpha``, and returns the selector.
+
+        ``voting_strategy`` is ``strict``, ``moderate`` or ``soft``.
+        """
         selector = build(
             "estimator", builtin("scm_selector"), alpha=alpha, voting_strategy=voting_strategy
         )

@@ -1,0 +1,1 @@
+"""The linear pair methods under scmopy's class names, which ``andrey_core.scm`` offers."""
