@@ -91,7 +91,7 @@ def check_size(rows: int, columns: int) -> None:
 
 
 def labels_of(names: Iterable[Any]) -> list[Label]:
-    """Whole numbers stay; any other name becomes text. No two may read the same.
+    """The ``names`` as labels: whole numbers stay, the rest become text. No two may read alike.
 
     >>> labels_of(["age", 2020, ("weight", "kg")])
     ['age', 2020, 'weight kg']

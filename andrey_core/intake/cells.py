@@ -32,7 +32,7 @@ _IDENTIFIER_NAME = re.compile(
 
 
 class Cells:
-    """A column of text or mixed objects. Each distinct value is looked at once.
+    """A ``series`` of text or mixed objects, named ``label``. Each distinct value is read once.
 
     >>> Cells(pd.Series(["1,5", "n/a"]), "crop").as_numbers().tolist()
     [1.5, nan]
@@ -56,7 +56,7 @@ class Cells:
         return np.append(values, np.nan)[self.codes]
 
     def coded(self, groups: Sequence[Sequence[str]]) -> Floats:
-        """For each row, the index of the group that holds its text."""
+        """For each row, the index of the one among ``groups`` that holds its text."""
         code_of = {text: code for code, group in enumerate(groups) for text in group}
         return self._spread([code_of.get(text, np.nan) for text in self.texts])
 
@@ -177,7 +177,10 @@ class Cells:
             )
 
     def as_dates(self, reading: str | None = None) -> tuple[Floats, str] | None:
-        """Seconds since 1970, and any reason to doubt them. None unless most cells are dates."""
+        """Seconds since 1970, and any reason to doubt them. None unless most cells are dates.
+
+        ``reading`` is the one to prefer: ``day-first`` or ``month-first``.
+        """
         filled = [at for at, text in enumerate(self.texts) if not spellings.is_missing_number(text)]
         texts = [self.texts[at] for at in filled]
         if not any(map(read_stamp, texts[:VALUES_GLANCED_AT])):

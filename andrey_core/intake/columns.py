@@ -18,6 +18,8 @@ from andrey_core.numerics import REAL_KINDS, Floats
 
 # Room for the world's countries or a nation's districts.
 MOST_LEVELS = 500
+# A form marks what applies, and leaves the other cells blank.
+TICKS = {"x", "y", "yes", "checked", "✓", "✔", "☑"}
 
 
 def encode(series: pd.Series, label: Label) -> tuple[Column, Floats]:
@@ -78,7 +80,10 @@ def _words(cells: Cells) -> tuple[Column, Floats]:
             DataWarning,
             stacklevel=2,
         )
-    return Column(cells.label, "category", tuple(each[0] for each in groups)), cells.coded(groups)
+    levels, codes = tuple(each[0] for each in groups), cells.coded(groups)
+    if len(levels) == 1 and levels[0].casefold() in TICKS and np.isnan(codes).any():
+        levels, codes = ("blank", *levels), np.isfinite(codes).astype(float)
+    return Column(cells.label, "category", levels), codes
 
 
 def _spellings_of_levels(counts: Counter[str]) -> list[list[str]]:

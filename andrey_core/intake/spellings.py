@@ -22,7 +22,8 @@ _NAMED_NUMBERS = TRUTH_VALUES | {
 
 
 def _digits(decimal: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)"
+    lakhs = r"[1-9]\d?(?:,\d\d)+,\d{3}|" * (thousands == ",")  # 12,34,567, as in India
+    whole = rf"(?:{lakhs}[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)"
     return re.compile(rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
 
 
@@ -66,7 +67,7 @@ def is_missing_number(text: str) -> bool:
 
 
 def missing_words(texts: Iterable[str]) -> set[str]:
-    """Those of a text column's values that mean an empty cell.
+    """Those of a column's distinct ``texts`` that mean an empty cell.
 
     >>> missing_words(["NA", "EU", "?"])
     {'?'}
@@ -101,7 +102,9 @@ def duration(text: str) -> float | None:
 
 
 def quantity(text: str, decimal: str) -> Quantity | None:
-    """Reads ``-1,234.5``, ``(12)``, ``$3`` or ``4 kg``, with ``decimal`` as the decimal mark.
+    """The number in a ``text`` like ``-1,234.5``, ``(12)``, ``$3`` or ``4 kg``, or else None.
+
+    ``decimal`` is the decimal mark.
 
     >>> quantity("1.200,5 kg", ",")
     Quantity(value=1200.5, unit='kg')

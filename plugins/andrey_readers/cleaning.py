@@ -12,8 +12,9 @@ from andrey_core.display import counted
 from andrey_core.errors import DataError, DataWarning
 from andrey_core.intake import labels_of
 from andrey_core.intake.cells import Cells
-from andrey_core.intake.spellings import decimal_mark, is_number, missing_words
-from andrey_readers.declared import from_serial_days, holds_serial_days, with_kinds, without_words
+from andrey_core.intake.spellings import decimal_mark, is_number, missing_words, tidy
+from andrey_readers.declared import with_kinds, without_words
+from andrey_readers.numbered_days import as_dates, is_calendar
 from andrey_readers.overrides import Overrides
 from andrey_readers.summaries import summary_rows
 
@@ -21,15 +22,18 @@ SAVED_INDEX = re.compile(r"(Unnamed: 0(\.\d+)?)?")
 MOST_NOTES = 50
 # "start_date" and "date of birth" name a date; "sales_to_date" and "date_value" name an amount.
 DATE_NAME = re.compile(
-    r"((?!(to|at|on|by|per|of|since|from|until) )\w+ )*(date( ?time)?|timestamp)|date of \w+|day"
+    r"((?!(to|at|on|by|per|of|since|from|until|till|through|thru|before|after) )\w+ )*"
+    r"(date( ?time)?|timestamp)|date of \w+|datum|fecha"
 )
+# These name a date or an amount ("day" beside "night"), so the numbers must make a calendar.
+PERIOD_NAME = re.compile("day|week|month|tag|jour|d[ií]a")
 
 
 def clean(
     names: list[str] | None, rows: pd.DataFrame, decimal: str | None, stated: Overrides
 ) -> pd.DataFrame:
     """The columns of ``rows`` are numbered from 0. ``decimal`` is the file's mark, if known."""
-    rows = without_words(rows, stated.empty, decimal)
+    rows = without_words(_without_headers(rows, names or []), stated.empty, decimal)
     texts = {at: Cells(rows[at], at) for at in rows.select_dtypes(exclude=["number", "bool"])}
     decimal = decimal or decimal_mark(
         cell for cells in texts.values() for cell in cells.distinct if isinstance(cell, str)
@@ -47,15 +51,30 @@ def clean(
             f"There is only one column, {frame.columns[0]!r}. Separate the cells with commas, "
             "semicolons, tabs, bars or spaces, or give the mark with --separator or separator=."
         )
-    for name in filter(_is_named_date, frame.columns):
-        if holds_serial_days(frame[name]):
-            frame[name] = from_serial_days(frame[name])
+    for name, column in frame.items():
+        words = _words_of(name)
+        dated = DATE_NAME.fullmatch(words)
+        if (dated or PERIOD_NAME.fullmatch(words)) and (dates := as_dates(column)) is not None:
+            frame[name] = dates if dated or is_calendar(dates) else column
     return with_kinds(frame, rows, stated.kinds, decimal)
 
 
-def _is_named_date(name: object) -> bool:
+def _without_headers(rows: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Files that were joined end to end repeat their header."""
+    named = {at: name for at, name in enumerate(names[: rows.shape[1]]) if name}
+    if len(named) < 2 or not rows.select_dtypes("number").columns.intersection(list(named)).empty:
+        return rows
+    repeats = rows
+    for at, name in named.items():
+        # Each of the files may start with a byte-order mark.
+        spelt = [cell for cell in repeats[at].unique() if tidy(cell).lstrip("\ufeff") == name]
+        repeats = repeats[repeats[at].isin(spelt)]
+    return rows.drop(index=repeats.index) if len(repeats) else rows
+
+
+def _words_of(name: object) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
-    return bool(DATE_NAME.fullmatch(" ".join(re.findall(r"[^\W_]+", spaced.lower()))))
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
 def _typed(rows: pd.DataFrame, texts: dict[int, Cells], decimal: str | None) -> pd.DataFrame:

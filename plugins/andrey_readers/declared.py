@@ -9,9 +9,7 @@ from andrey_core.errors import DataError
 from andrey_core.intake import IDENTIFIERS
 from andrey_core.intake.cells import Cells
 from andrey_core.intake.spellings import is_number, quantity, tidy
-
-# Spreadsheets store a date as the days since this one; the range is the years 1954 to 2064.
-SERIAL_ORIGIN, SERIAL_DAYS = "1899-12-30", (20_000, 60_000)
+from andrey_readers.numbered_days import as_dates
 
 
 def without_words(frame: pd.DataFrame, words: Sequence[str], decimal: str | None) -> pd.DataFrame:
@@ -69,17 +67,9 @@ def _category(column: pd.Series) -> pd.Series:
     return texts.where(texts.isin(levels)).astype(pd.CategoricalDtype(levels))
 
 
-def holds_serial_days(column: pd.Series) -> bool:
-    return column.dtype.kind in "if" and bool(column.dropna().between(*SERIAL_DAYS).all())
-
-
-def from_serial_days(column: pd.Series) -> pd.Series:
-    return pd.to_datetime(column, unit="D", origin=SERIAL_ORIGIN).dt.round("ms")
-
-
 def _dates(column: pd.Series, label: Label, reading: str | None) -> pd.Series:
-    if holds_serial_days(column):
-        return from_serial_days(column)
+    if (numbered := as_dates(column)) is not None:
+        return numbered
     if column.dtype.kind in "if" and column.dropna().between(1000, 9999).all():
         column = column.map(lambda year: f"{tidy(year)}-01", na_action="ignore")
     dates = Cells(column, label).as_dates(reading)

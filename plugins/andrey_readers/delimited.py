@@ -56,7 +56,7 @@ def read_delimited(
             names = ["", *names]
         width = _width(names or body[0], body)
         check_length(file, width)
-        count = _check_lines(islice(records(text, separator), start, None), width)
+        count = _check_lines(islice(records(text, separator), start, None), width, separator)
         if not body:
             return names, pd.DataFrame(columns=range(width)), None
         decimal = stated.decimal or _decimal(text, separator, start)
@@ -186,13 +186,13 @@ def _refuse_doubtful_points(rows: pd.DataFrame) -> None:
             )
 
 
-def _check_lines(rows: Iterable[tuple[int, list[str]]], width: int) -> int | None:
+def _check_lines(rows: Iterable[tuple[int, list[str]]], width: int, separator: str) -> int | None:
     """How many rows stand above any notes. pandas would fill up a short row in silence."""
     after_gap, note, end = False, None, None
     for count, (line, row) in enumerate(rows):
         if not any(map(str.strip, row)):
             after_gap = True
-        elif _is_note(row, width, after_gap):
+        elif (separator == " " and row[0] == "#") or _is_note(row, width, after_gap):
             note = note or (line, row)  # it may stand below the table, but not inside it
             end = end or count
         elif note or len(row) < width or any(map(str.strip, row[width:])):

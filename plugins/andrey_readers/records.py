@@ -46,8 +46,9 @@ def lines(text: IO[str]) -> Iterator[str]:
 def split(source: Iterable[str], separator: str, *, strict: bool = False) -> Any:
     if separator != " ":
         # The csv module takes no space after a closing quote, though pandas does.
-        padded = re.compile(f'" +(?={re.escape(separator)})')
-        source = (padded.sub('"', line) if '" ' in line else line for line in source)
+        blanks = " \t".replace(separator, "")
+        padded = re.compile(f'"[{blanks}]+(?={re.escape(separator)}|$)')
+        source = (padded.sub('"', line) if '"' in line else line for line in source)
     return csv.reader(source, delimiter=separator, skipinitialspace=True, strict=strict)
 
 

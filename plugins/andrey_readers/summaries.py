@@ -16,7 +16,8 @@ CERTAIN = re.compile(
 POSSIBLE = re.compile(
     rf"(?:.* )?(?P<word>{_TOTALS}|{_MEANS})\b.*|(?:median|min|max)(?:imum)?:?|"
     r"(?:st(?:andar)?d?\.? ?(?:dev|err)\w*|std|s\.?d|sem?|var|variance|count|n|all|overall)\.?:?|"
-    r"[257][05]%|q[13]",
+    r"[257][05]%|q[13]|range|mode|iqr|cv ?%?|%? ?rsd|skew(?:ness)?|kurt(?:osis)?|"
+    r".*(?:percentile|quartile)|(?:(?:lower|upper) )?9\d ?% ci.*|(?:n )?(?:missing|valid)",
     re.IGNORECASE,
 )
 MOST_UNLABELLED = 3
@@ -52,6 +53,10 @@ def _labelled(texts: np.ndarray, labelled: Bools, numbers: Floats) -> Bools:
     statistics = _statistics(numbers[body]) if edges else numbers[:0]
     for row in edges:
         found[row] = bool(CERTAIN.fullmatch(texts[row])) or _agree(numbers[row], statistics).any()
+    # Further from the data than a summary, any statistic's name is one, whatever its formula.
+    above, below = ([row for row in edges if (row < body[0]) == side] for side in (True, False))
+    for outwards in above[::-1], below:
+        found[outwards] = np.logical_or.accumulate(found[outwards])
     return found
 
 

@@ -244,3 +244,11 @@ def test_codes_do_not_depend_on_row_order(dtype):
             second, shuffled = column(cells[rows], dtype)
             assert second == first
             assert_array_equal(shuffled, values[rows])
+
+
+@pytest.mark.parametrize("mark", ["x", "Yes", "✓"])
+def test_a_blank_beside_ticks_is_an_answer(mark):
+    table = Table.from_data({"ticked": [mark, None, mark, ""], "site": ["north", None] * 2})
+    assert table.columns[0].levels == ("blank", mark)
+    assert table.values[:, 0].tolist() == [1, 0, 1, 0]
+    assert np.isnan(table.values[1, 1])

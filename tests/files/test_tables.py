@@ -86,6 +86,10 @@ SAVED_FORMS = {
     "comment as wide as the table": "# dry warm Monday\n" + csv_of(sep=" ", na_rep="NA"),
     "title above spaces": "Harvest by bed\n" + csv_of(sep=" ", na_rep="NA"),
     "long title above spaces": "The harvest of each bed\n" + csv_of(sep=" ", na_rep="NA"),
+    "tabs after quotes": csv_of(quoting=1).replace('",', '"\t,').replace("\n", "\t\n"),
+    "footer as wide as the table": csv_of(sep=" ", na_rep="NA") + "# the end\n",
+    "header repeated": CLEAN.replace("\n20", f"\n{HEADER}\n20"),
+    "header repeated with its mark": CLEAN.replace("\n20", f"\n\ufeff{HEADER}\n20"),
     "formula errors": csv_of(na_rep="#DIV/0!"),
     "gzip": gzip.compress(CLEAN.encode()),
     **{f"missing as {word}": csv_of(na_rep=word) for word in ["NA", "null", "?", "-", ".", "*"]},
@@ -138,6 +142,8 @@ def summaries(**labels):
         [summaries(TOTAL="sum"), SAMPLES],
         [summaries(Average="mean"), SAMPLES, summaries(Min="min", Max="max", SD="std", N="count")],
         [SAMPLES, SAMPLES.describe()],
+        [SAMPLES, summaries(Total="sum", N="count", Skewness="skew", Range="max")],
+        [summaries(Kurtosis="kurt", Mean="mean"), SAMPLES],
         [SAMPLES, summaries(a="mean", b="sum").set_axis(["", ""])],
         [summaries(Everything="sum"), SAMPLES],
         [
@@ -251,6 +257,28 @@ def test_a_table_of_words(read):
         "diet": ["meat", "fish", "fish"],
         "pain": ["None", "mild", "None"],
     }
+
+
+@pytest.mark.parametrize("name", ["day", "Week", "Datum", "visit_date"])
+@pytest.mark.parametrize("step", ["D", "B", "MS"])
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_calendar_of_numbers_is_read_as_dates(read, name, step, shuffled):
+    days = pd.Series(pd.date_range("2023-05-01", periods=40, freq=step).repeat(2))
+    days = days.sample(frac=1, random_state=0) if shuffled else days
+    for numbers in (days - pd.Timestamp("1899-12-30")).dt.days, days.dt.strftime("%Y%m%d"):
+        frame = read(pd.DataFrame({name: numbers, "x": 1.5}).to_csv(index=False))
+        assert list(frame[name]) == list(days)
+
+
+@pytest.mark.parametrize("rows", [30, 3000, 30_000])
+def test_an_amount_named_day_is_a_number(read, rows):
+    visitors = np.random.default_rng(rows).normal(40_000, 2000, (rows, 2)).astype(int)
+    frame = pd.DataFrame(visitors, columns=["day", "night"])
+    assert same(read(frame.to_csv(index=False)), frame)
+
+
+def test_lakhs_are_numbers(read):
+    assert list(read('pay,age\n"12,34,567.5",30\n"45,000",41\n')["pay"]) == [1234567.5, 45000]
 
 
 def test_serial_dates_are_dates(read):
