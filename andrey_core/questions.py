@@ -4,6 +4,7 @@ import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import attrs
@@ -51,8 +52,11 @@ class OpenQuestion:
         return f"Knowledge({arguments})"
 
 
-def open_questions(graph: Graph) -> list[OpenQuestion]:
+def open_questions(graph: Graph, whole: bool = True) -> list[OpenQuestion]:
     """Up to three questions on ``graph``, each the one expected to settle most of what is left.
+
+    Unless the graph is ``whole``, a column may have edges that are not in it. Only its name then
+    prompts the question whether it comes first or last.
 
     >>> edges = [Edge(0, effect, 0.3, "undecided", confidence=0.6) for effect in (1, 2)]
     >>> [each.option for each in open_questions(Graph(("age", "pay", "pain"), edges))]
@@ -68,6 +72,9 @@ def open_questions(graph: Graph) -> list[OpenQuestion]:
         for end, column in (("first", edge.effect), ("last", edge.cause))
         if edge.orientation == "given" or not _suggests(graph.labels[column], end)
     }
+    if not whole:
+        ends = product(SUGGESTIVE_WORDS, enumerate(graph.labels))
+        barred |= {(end, column) for end, (column, label) in ends if not _suggests(label, end)}
     questions: list[OpenQuestion] = []
     while undecided and len(questions) < MOST_QUESTIONS:
         offers = [each for each in _offers(graph, undecided) if each[1:] not in barred]

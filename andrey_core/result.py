@@ -154,10 +154,20 @@ class Result:
         hidden: Iterable[HiddenCause] = (),
         **sections: Any,
     ) -> Result:
-        """A result over the columns of ``table``, with any of the other ``sections``.
+        """A result over the columns of a table, as an estimator returns it.
 
-        ``kind`` is ``series`` if an edge has a lag and ``dag`` otherwise, unless given. The design
-        is the table's, unless given.
+        Args:
+            table: What was fitted. Its design is the result's, unless ``design`` is given.
+            edges: Each ``Edge``, between column indices.
+            ordering: Column indices, causes first.
+            metadata: What else the method reports.
+            kind: That of the graph: ``series`` if an edge has a lag and else ``dag``, unless given.
+            hidden: Each ``HiddenCause``.
+            sections: Other arguments of ``Result``, such as ``notes``.
+
+        >>> table = Table.from_data({"rain": [1, 2], "crop": [3, 5]})
+        >>> Result.of(table, [Edge(0, 1, 0.6, "given", lag=1)], [0, 1]).structure.kind
+        'series'
         """
         edges = list(edges)
         kind = kind or ("series" if any(edge.lag for edge in edges) else "dag")
@@ -198,7 +208,7 @@ class Result:
     @property
     def questions(self) -> list[OpenQuestion]:
         """The two or three questions whose answers would settle most undecided edges."""
-        return open_questions(self.structure)
+        return open_questions(self.structure, whole="focus" not in self.config)
 
     @property
     def frequencies(self) -> pd.DataFrame:
@@ -216,7 +226,12 @@ class Result:
         )
 
     def arrow_shares(self, lag: int = 0) -> dict[tuple[Label, Label], float] | None:
-        """The frequencies at one ``lag`` by (cause, effect), or None if they were not measured."""
+        """The frequencies at one ``lag`` by (cause, effect), or None if they were not measured.
+
+        >>> from andrey_core.testing.samples import result
+        >>> result().arrow_shares() is None
+        True
+        """
         if self.stability is None:
             return None
         arrows = (each for each in self.stability.frequencies if each.lag == lag)
@@ -225,7 +240,8 @@ class Result:
     def around(self, column: Label) -> Result:
         """The part that bears on one ``column``: its edges, and what shares a hidden cause with it.
 
-        Nothing is fitted again, so each strength is still the one found among all the columns.
+        Around the column of conditions are the columns that they changed. Nothing is fitted again,
+        so each strength is still the one found among all the columns.
 
         >>> from andrey_core.testing.samples import result
         >>> result().around("c").structure.labels
@@ -238,6 +254,8 @@ class Result:
         edges = [edge for edge in graph.edges if centre in (edge.cause, edge.effect)]
         hidden = [cause for cause in graph.hidden if centre in cause.effects]
         near = {end for edge in edges for end in (edge.cause, edge.effect)}
+        if centre == self.design.condition:
+            near |= {graph.labels.index(change.column) for change in self.ranked_changes}
         near = near.union([centre], self.design.role_columns, *(each.effects for each in hidden))
         kept, label = sorted(near), graph.labels[centre]
         names = {graph.labels[at] for at in kept}
@@ -302,7 +320,7 @@ class Result:
         return build("plotter", plotter).plot(self)
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
-        """Writes the format that the extension names: json, html, png, svg, csv, dot, txt, ...
+        """Writes to ``path``, in the format of its extension: json, html, png, svg, csv, dot, ...
 
         An earlier output is replaced, and any other file only with ``overwrite``. A table or
         knowledge file that this program has read never is.

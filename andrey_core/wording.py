@@ -37,6 +37,11 @@ PAIR_LEVEL, GRAPH_LEVEL, POWER = 0.01, 0.001, 0.95
 # Cohen's (1988) small correlation.
 SLIGHT = 0.1
 MOST_CHANGES_SHOWN = 5
+REVERSES = {
+    "first": "If it causes none:",
+    "last": "If none causes it:",
+    "before": "If the reverse:",
+}
 
 
 def links(result: Result) -> tuple[Edge, ...]:
@@ -50,7 +55,7 @@ def links(result: Result) -> tuple[Edge, ...]:
 
 
 def headline(result: Result) -> str:
-    """For a pair, the answer; for a graph, its size and where it came from.
+    """A ``result``'s first line: for a pair, the answer; for a graph, its size and origin.
 
     >>> from andrey_core.testing.samples import result
     >>> headline(result(pair=True))
@@ -238,7 +243,8 @@ def changes(result: Result) -> list[str]:
         listed = ", ".join(named[:MOST_CHANGES_SHOWN]) + f", and {more:,} more" * (more > 0)
         lines.append(safe(f"The condition {condition!r} acts on {listed}."))
     if result.design.condition is not None and not lines:
-        lines.append("These rows show no change that a condition made to a column's own mechanism.")
+        whose = "any of these columns" if "focus" in result.config else "a column's own mechanism"
+        lines.append(f"These rows show no change that a condition made to {whose}.")
     return lines
 
 
@@ -296,8 +302,8 @@ def questions(result: Result, python: bool = False) -> list[str]:
     >>> print(*questions(result()), sep="\\n")
     What you know can settle the undecided edge:
       Does 'b' come before 'c'?
-          If so, add:      --before b,c
-          If the reverse:  --before c,b
+          If so, add:        --before b,c
+          If the reverse:    --before c,b
     """
     if not (asked := result.questions):
         return []
@@ -309,10 +315,12 @@ def questions(result: Result, python: bool = False) -> list[str]:
     for question in asked:
         count = f" ({counted(question.settles, 'edge')})" * (undecided > 1)
         lines.append(f"  {question.text}{count}")
-        for opening, answer in ("If so, add:", question), ("If the reverse:", question.reverse):
+        # A bare "reverse" of coming first could be read as a plain no.
+        reverse = next(REVERSES[key] for key in question.knowledge)
+        for opening, answer in ("If so, add:", question), (reverse, question.reverse):
             if answer:
                 in_python = f"   or in Python {answer.python}" * python
-                lines.append(f"      {opening:<16} {answer.option}{in_python}")
+                lines.append(f"      {opening:<18} {answer.option}{in_python}")
     return list(map(safe, lines))
 
 

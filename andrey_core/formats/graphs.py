@@ -13,7 +13,7 @@ from andrey_core.formats.results import load
 from andrey_core.formats.spreadsheet import unescaped
 from andrey_core.formats.tables import DEFAULT_READER
 from andrey_core.formats.tetrad_graphs import MARKS, NODES, parse_tetrad_graph
-from andrey_core.named_graph import CAUSE_IS, COLUMN, CONDITION, HIDDEN, NamedGraph
+from andrey_core.named_graph import CAUSE_IS, COLUMN, CONDITION, HIDDEN, INTERVENTION, NamedGraph
 
 # A log of settings may come before Tetrad's graph.
 FIRST_BYTES = 2**16
@@ -57,10 +57,10 @@ def _edge_list(lines: Iterable[list[str]]) -> NamedGraph:
         cause, effect = cells.get("cause"), cells.get("effect")
         if not cause or not effect:
             raise DataError(f"Row {number:,} does not name a cause and an effect.")
-        kind = _one_of([COLUMN, *groups], CAUSE_IS, cells, number)
+        kind = _one_of([COLUMN, *groups, INTERVENTION], CAUSE_IS, cells, number)
         if kind in groups:
             groups[kind].setdefault(cause, []).append(effect)
-        else:
+        elif kind == COLUMN:
             edges.append((cause, effect, _lag(cells, number), _marks(cells, number)))
     return NamedGraph.of_marked(edges, groups[HIDDEN].values(), targets=groups[CONDITION])
 

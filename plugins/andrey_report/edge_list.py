@@ -1,20 +1,22 @@
 """The edges as a table for a spreadsheet."""
 
-from typing import ClassVar
+from collections.abc import Iterator
+from typing import Any, ClassVar
 
 import attrs
 import pandas as pd
 
+from andrey_core.effects import Effect
 from andrey_core.formats.spreadsheet import to_csv
 from andrey_core.graph import LEANING_KINDS
-from andrey_core.named_graph import CAUSE_IS, COLUMN, CONDITION, HIDDEN
+from andrey_core.named_graph import CAUSE_IS, COLUMN, CONDITION, HIDDEN, INTERVENTION
 from andrey_core.result import Result
 from andrey_report.subsamples import Shares
 
 
 @attrs.frozen(kw_only=True)
 class CsvExporter:
-    """One row for each edge, each link of a hidden cause, and each change by a condition.
+    """One row for each edge, link of a hidden cause, change by a condition, and effect asked for.
 
     >>> from andrey_core.edge import Edge
     >>> from andrey_core.graph import Graph
@@ -26,14 +28,16 @@ class CsvExporter:
     signature: ClassVar[bytes] = rb"\A(\xef\xbb\xbf)?cause,effect,strength,orientation[,\r]"
 
     def export(self, result: Result) -> bytes:
-        """The columns of ``result.edges``; then marks, frequency and ``cause_is`` if they apply."""
+        """The columns of ``result.edges``; then those of marks, frequency and other rows."""
         graph, shares = result.structure, Shares(result)
         table = result.edges.drop(columns="marks", errors="ignore")
         if graph.kind not in LEANING_KINDS:
             table["start_mark"] = [edge.marks[0] for edge in graph.edges]
             table["end_mark"] = [edge.marks[1] for edge in graph.edges]
         if shares.measured:
-            table["frequency"] = list(map(shares.forward, graph.edges))
+            table["frequency"] = [
+                None if edge.own_past else shares.forward(edge) for edge in graph.edges
+            ]
         others = [
             {"cause": name, "effect": graph.labels[effect], "strength": strength, "sign": sign}
             | {"frequency": shares.in_group(cause, effect), CAUSE_IS: HIDDEN}
@@ -44,8 +48,28 @@ class CsvExporter:
             | {CAUSE_IS: CONDITION}
             for each in result.ranked_changes
         ]
-        if others:
+        sizes = [row for effect in result.effects for row in _sizes(effect)]
+        if others or sizes:
             table[CAUSE_IS] = COLUMN
-            rows = [*table.to_dict("records"), *({"lag": 0} | row for row in others)]
-            table = pd.DataFrame(rows, columns=table.columns)
+            columns = dict.fromkeys([*table.columns, *(key for row in sizes for key in row)])
+            rows = [*sizes, *table.to_dict("records"), *({"lag": 0} | row for row in others)]
+            table = pd.DataFrame(rows, columns=list(columns))
         return to_csv(table)
+
+
+def _sizes(effect: Effect) -> Iterator[dict[str, Any]]:
+    for contrast in effect.contrasts:
+        yield {
+            "cause": effect.cause,
+            "effect": effect.outcome,
+            "lag": effect.lag or 0,
+            CAUSE_IS: INTERVENTION,
+            "level": contrast.level,
+            "baseline": effect.baseline,
+            "event": effect.event,
+            "estimate": contrast.estimate,
+            "low": contrast.low,
+            "high": contrast.high,
+            "adjusted_for": "; ".join(map(str, effect.adjusted_for)),
+            "answer": attrs.evolve(effect, contrasts=[contrast]).sentence,
+        }

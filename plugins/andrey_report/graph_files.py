@@ -61,7 +61,8 @@ def _add_frequencies(graph: networkx.DiGraph, result: Result) -> None:
     for name, cause in zip(structure.hidden_names, structure.hidden, strict=True):
         found |= {(name, labels[at], 0): shares.in_group(cause, at) for at in cause.effects}
     for start, end, facts in graph.edges(data=True):
-        facts["frequency"] = float(found[start, end, facts.get("lag", 0)])
+        if start != end:  # subsamples do not count a column's own past
+            facts["frequency"] = float(found[start, end, facts.get("lag", 0)])
 
 
 @attrs.frozen(kw_only=True)

@@ -3,14 +3,18 @@ import subprocess
 from io import BytesIO
 from xml.etree import ElementTree
 
+import attrs
 import networkx
 import pandas as pd
 import pydot
 import pytest
 from made_up_results import AWKWARD_NAMES, marked_result, random_result, series_result
 
-from andrey_core import ConfigError, build
+from andrey_core import ConfigError, Effect, build
 from andrey_core.display import safe
+from andrey_core.formats.graphs import read_named_graph
+from andrey_core.named_graph import NamedGraph
+from andrey_core.sections import Stability
 
 pytestmark = pytest.mark.filterwarnings("ignore:'setParseAction'")
 
@@ -167,3 +171,28 @@ def test_an_earlier_output_is_replaced_and_no_other_file_is(extension, tmp_path)
     path.write_text("cause,effect\ndigraph graph [ <svg> <graphml> <title>")
     with pytest.raises(ConfigError, match="overwrite"):
         marked_result().save(path)
+
+
+def test_the_csv_holds_each_effect_and_no_edge_for_it(tmp_path):
+    graph = random_result("abcd", 3)
+    levels = [
+        {"level": "x", "estimate": 2, "low": 1, "high": 3},
+        {"level": "=y", "obstacle": "No."},
+    ]
+    effect = Effect(cause="a", outcome="d", baseline="w", contrasts=levels, adjusted_for=["b", "c"])
+    attrs.evolve(graph, effects=[effect]).save(path := tmp_path / "effect.csv")
+    rows = pd.read_csv(path).query("cause_is == 'intervention'")
+    assert rows[["level", "estimate", "low", "high"]].iloc[0].tolist() == ["x", 2, 1, 3]
+    assert rows["adjusted_for"][0] == "b; c" and rows["answer"][1].endswith("No.")
+    assert read_named_graph(path).links == NamedGraph.of(graph).links
+
+
+def test_a_columns_own_past_has_no_frequency():
+    counted = Stability(n_subsamples=4, subsample_rows=50, summary="", frequencies=[])
+    result = attrs.evolve(series_result(), stability=counted)
+    rows = pd.read_csv(BytesIO(build("exporter", "csv").export(result)))
+    own = rows["cause"] == rows["effect"]
+    assert own.any() and rows["frequency"][own].isna().all()
+    graph = networkx.read_gml(BytesIO(build("exporter", "gml").export(result)))
+    assert "frequency" not in graph["room"]["room"][0]
+    assert "frequency" in graph["room"]["boiler"][0]

@@ -130,3 +130,22 @@ def test_a_pair_that_feeds_back_says_so_and_lists_its_lags():
     lines = str(attrs.evolve(pair, structure=Graph(("b", "a"), edges, "series"))).splitlines()
     assert lines[0] == "'b' and 'a' act on each other through time."
     assert "lag" in lines[2]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_an_answer_about_a_part_costs_the_whole_no_edge(seed):
+    whole = random_result(list("abcdefgh"), 16, seed)
+    for question in whole.around("a").questions:
+        known = Knowledge(**question.knowledge).resolve(whole.structure.labels)
+        assert all(known.permitted[e.cause, e.effect] for e in whole.structure.edges if e.directed)
+
+
+def test_a_part_denies_no_change_that_lies_outside_it():
+    whole = Result(
+        structure=Graph(("arm", "a", "b"), []),
+        ordering=range(3),
+        design={"condition": 0},
+        changes=[{"condition": "drug", "column": "b", "strength": 0.4}],
+    )
+    assert "to any of these columns" in str(whole.around("a"))
+    assert whole.around("arm").ranked_changes == whole.ranked_changes
