@@ -31,6 +31,8 @@ class UsageError(Exception):
 class ConfigError(UsageError, ValueError):
     """An unknown name or key, or a value out of range.
 
+    Its ``message`` says what to do, and its ``path`` holds the keys that lead to the fault.
+
     >>> import andrey_core
     >>> andrey_core.build("pruner", "can")
     Traceback (most recent call last):
@@ -41,6 +43,8 @@ class ConfigError(UsageError, ValueError):
 class ConfigTypeError(UsageError, TypeError):
     """A value of the wrong type.
 
+    Its ``message`` says what to do, and its ``path`` holds the keys that lead to the fault.
+
     >>> import andrey_core
     >>> andrey_core.build("pruner", "cam", alpha="low")
     Traceback (most recent call last):
@@ -50,6 +54,8 @@ class ConfigTypeError(UsageError, TypeError):
 
 class PluginError(UsageError, RuntimeError):
     """A plugin that cannot be loaded, or that breaks the contract of its kind.
+
+    Its ``message`` says what to do, and its ``path`` holds the keys that lead to the fault.
 
     >>> str(PluginError("The orderer did not list each column once."))
     'The orderer did not list each column once.'

@@ -163,7 +163,9 @@ def check_taken(estimator: Estimator, table: Table, knowledge: Constraints) -> N
 
 
 def check_result(result: Result, table: Table, knowledge: Constraints, method: str) -> None:
-    """Raises a ``PluginError`` if the ``result`` of ``method`` breaks its kind or the knowledge.
+    """Raises a ``PluginError`` if the ``result`` of ``method`` on a ``table`` breaks a rule.
+
+    The rules are those of its kind of graph, and the ``knowledge``.
 
     >>> table = Table.from_data([[1, 2], [3, 5]])
     >>> check_result(Result.of(table, [], [1, 0]), table, Constraints.none(2), "mine")

@@ -89,7 +89,12 @@ class Knowledge:
     hidden: Statements | None = _field(_groups, None)
 
     def resolve(self, labels: Sequence[Label]) -> Constraints:
-        """The ``Constraints`` among ``labels``, or a ``KnowledgeError`` on a contradiction."""
+        """The ``Constraints`` among ``labels``, or a ``KnowledgeError`` on a contradiction.
+
+        >>> known = Knowledge(first=["age"]).resolve(["age", "pay"])
+        >>> known.permitted.tolist()
+        [[False, True], [False, False]]
+        """
         marked = _Marker(labels)
         first, last = marked.columns(self.first, "first"), marked.columns(self.last, "last")
         for column in np.flatnonzero(first & last).tolist():
@@ -232,11 +237,20 @@ class Constraints:
 
     @classmethod
     def none(cls, columns: int) -> Constraints:
-        """No knowledge of that many ``columns``."""
+        """The constraints of no knowledge, among that many ``columns``.
+
+        >>> Constraints.none(2).permitted.tolist()
+        [[False, True], [True, False]]
+        """
         return Knowledge().resolve(range(columns))
 
     def take(self, columns: Sequence[int] | Ints) -> Constraints:
-        """The constraints among ``columns``, in that order."""
+        """The constraints among ``columns``, in that order.
+
+        >>> known = Knowledge(first=["age"]).resolve(["age", "pay"])
+        >>> known.take([1, 0]).permitted.tolist()
+        [[False, False], [True, False]]
+        """
         indices = np.asarray(columns, int)
         block = np.ix_(indices, indices)
         groups = (as_indices(np.flatnonzero(np.isin(indices, each))) for each in self.hidden or ())
@@ -249,7 +263,12 @@ class Constraints:
         )
 
     def fixes(self, cause: int, effect: int) -> bool:
-        """Whether knowledge alone settles that an edge between the two runs this way."""
+        """Whether knowledge alone settles that a link runs from ``cause`` to ``effect``.
+
+        >>> known = Knowledge(first=["age"]).resolve(["age", "pay"])
+        >>> known.fixes(0, 1), known.fixes(1, 0)
+        (True, False)
+        """
         if not self.permitted[effect, cause]:
             return True
         # Not networkx: importing it would take longer than a small fit.
@@ -260,7 +279,15 @@ class Constraints:
         return bool(later[effect])
 
     def breach(self, graph: Graph, order: Sequence[int]) -> tuple[str, int, int] | None:
-        """The first way in which a graph and its order break the constraints, or each other."""
+        """The first way in which a ``graph`` and its ``order`` break these, or each other.
+
+        Returns:
+            The fault in words, with its cause and its effect; None if there is none.
+
+        >>> known = Knowledge(first=["age"]).resolve(["age", "pay"])
+        >>> known.breach(Graph(("age", "pay"), [Edge(0, 1, 0.5)]), [0, 1]) is None
+        True
+        """
         position = np.argsort(order)
         forward = position[:, None] < position
 

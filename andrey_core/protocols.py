@@ -195,7 +195,7 @@ class Estimator(Protocol):
     """
 
     def fit(self, table: Table, knowledge: Constraints, seed: int) -> Result:
-        """A graph that keeps the ``knowledge``, with any random draws made from the ``seed``."""
+        """A graph of the ``table`` that keeps the ``knowledge``, with any draws from ``seed``."""
 
 
 @runtime_checkable
@@ -208,7 +208,10 @@ class Orderer(Protocol):
     """
 
     def order(self, table: Table, knowledge: Constraints, seed: int) -> Ordering:
-        """Puts every column in an order that keeps ``knowledge.precedes``."""
+        """An order of the ``table``'s columns that keeps ``knowledge.precedes``.
+
+        Random draws come from the ``seed``.
+        """
 
 
 @runtime_checkable
@@ -223,7 +226,11 @@ class Pruner(Protocol):
     def prune(
         self, table: Table, order: Sequence[int], knowledge: Constraints, seed: int
     ) -> Sequence[Edge]:
-        """Keeps edges that run forward in ``order``: all required ones, and only permitted ones."""
+        """The edges of the ``table``, which all run forward in ``order``.
+
+        They are all that the ``knowledge`` requires, and only what it permits. Random draws come
+        from the ``seed``.
+        """
 
 
 @runtime_checkable
@@ -236,7 +243,7 @@ class IndependenceTest(Protocol):
     """
 
     def test(self, x: Floats, y: Floats) -> IndependenceResult:
-        """Tests two columns of one length. A constant column raises ``ValueError``."""
+        """The test of ``x`` against ``y``, of one length. A constant one is a ``ValueError``."""
 
 
 @runtime_checkable
@@ -264,7 +271,10 @@ class TermRegressor(Protocol):
     def test_terms(
         self, values: Floats, families: Sequence[tuple[int, Sequence[int]]]
     ) -> Sequence[TermTests]:
-        """Fits each (effect, causes) among the columns of ``values``; one call shares the work."""
+        """The tests of each of the ``families``, (effect, causes) among the columns of ``values``.
+
+        They come in one call, so that they can share work.
+        """
 
 
 @runtime_checkable
@@ -277,7 +287,7 @@ class FamilyRegressor(Protocol):
     """
 
     def fit_family(self, table: Table, effect: int, causes: Sequence[int]) -> FamilyFit:
-        """Fits a column of any type on any others."""
+        """The fit of a ``table``'s column ``effect`` on its ``causes``, all of any kind."""
 
 
 @runtime_checkable
@@ -303,7 +313,7 @@ class EffectEstimator(Protocol):
     """
 
     def estimate(self, study: Study, seed: int) -> Estimate:
-        """Estimates one effect, adjusting for all of ``study.covariates``."""
+        """One effect, adjusted for all of ``study.covariates``, with any draws from ``seed``."""
 
 
 @runtime_checkable
@@ -323,7 +333,10 @@ class EffectAnalysis(Protocol):
         graph: Result | Callable[[Knowledge], Result],
         seed: int,
     ) -> Effect:
-        """Chooses what to adjust for, and answers. ``graph`` is a result, or a call to find one."""
+        """The answer to a ``query`` in a ``table``, adjusted as ``knowledge`` and ``graph`` say.
+
+        ``graph`` is a result, or a call that finds one. Random draws come from the ``seed``.
+        """
 
 
 @runtime_checkable
@@ -335,7 +348,7 @@ class Cleaner(Protocol):
     """
 
     def clean(self, table: Table, needed: Bools) -> Cleaned:
-        """Finds what is no evidence. Of columns that repeat each other, the ``needed`` stay."""
+        """What of the ``table`` is evidence. Of columns that repeat others, the ``needed`` stay."""
 
 
 @runtime_checkable
@@ -348,7 +361,7 @@ class Reader(Protocol):
     """
 
     def read_table(self, path: PathLike) -> pd.DataFrame:
-        """Reads a table from a file."""
+        """The table in the file at ``path``."""
 
 
 @runtime_checkable
@@ -361,7 +374,7 @@ class KnowledgeSource(Protocol):
     """
 
     def read(self, path: Path) -> Knowledge:
-        """Reads knowledge from a file."""
+        """The knowledge in the file at ``path``."""
 
 
 @runtime_checkable
@@ -374,7 +387,7 @@ class Exporter(Protocol):
     """
 
     def export(self, result: Result) -> bytes:
-        """The content of a file whose extension is this exporter's name."""
+        """The ``result`` as the content of a file whose extension is this exporter's name."""
 
 
 @runtime_checkable
@@ -413,7 +426,7 @@ class Example(Protocol):
     """
 
     def table(self, seed: int) -> pd.DataFrame:
-        """A table to try the methods on, made without a file."""
+        """A table to try the methods on, drawn from the ``seed``."""
 
 
 @runtime_checkable

@@ -131,7 +131,7 @@ class Roles:
         return {key: each for key, each in stated.items() if not isinstance(each, bool | None)}
 
     def with_index(self, data: Any, dated: bool) -> Any:
-        """A DataFrame with its index as columns, if a role needs that or dates could be used."""
+        """The ``data`` with their index as columns, if a role needs it or ``dated`` allows it."""
         needed = self.columns or (dated and self.time is not False)
         return with_index(data, self.columns.values()) if needed else data
 

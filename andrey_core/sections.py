@@ -65,7 +65,9 @@ class Verdict:
 
 @attrs.frozen
 class Frequency:
-    """The share of subsamples that have an arrow, or a hidden cause behind both columns.
+    """The ``frequency`` among subsamples of an arrow from ``cause`` to ``effect`` at ``lag``.
+
+    Among ``shared_causes``, it is the share with a hidden cause behind both columns.
 
     >>> Frequency("rain", "crop", 0.9, lag=1).frequency
     0.9

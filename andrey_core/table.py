@@ -46,7 +46,11 @@ class Table:
 
     @classmethod
     def from_data(cls, data: Any) -> Table:
-        """Checks a DataFrame, a mapping of columns, or a 2-D array (whose labels are 0, 1, …)."""
+        """The checked table of ``data``: a DataFrame, a mapping of columns, rows or a 2-D array.
+
+        >>> Table.from_data([[1, 2], [3, 5], [4, 4]]).labels
+        (0, 1)
+        """
         return data if isinstance(data, Table) else cls(*values_and_columns(data))
 
     @property
@@ -65,26 +69,50 @@ class Table:
         return np.arange(len(self.values)) if self._positions is None else self._positions
 
     def whole_rows(self) -> Ints:
-        """The rows with no empty cell."""
+        """The indices of the rows with no empty cell.
+
+        >>> table = Table.from_data({"dose": [1, None, 4], "pain": [5, 3, 2]})
+        >>> table.whole_rows().tolist()
+        [0, 2]
+        """
         return np.flatnonzero(~np.isnan(self.values).any(axis=1))
 
     def take_rows(self, rows: Ints) -> Table:
-        """The table of those ``rows``, with its design and their positions."""
+        """The table of those ``rows``, with its design and their positions.
+
+        >>> table = Table.from_data({"dose": [1, None, 4], "pain": [5, 3, 2]})
+        >>> table.take_rows([2]).values.tolist()
+        [[4.0, 2.0]]
+        """
         return Table(self.values[rows], self.columns, self.design, self.positions[rows])
 
     def take_whole_rows(self) -> Table:
-        """The table without the rows that have an empty cell."""
+        """The table without the rows that have an empty cell.
+
+        >>> table = Table.from_data({"dose": [1, None, 4], "pain": [5, 3, 2]})
+        >>> table.take_whole_rows().shape
+        (2, 2)
+        """
         whole = self.whole_rows()
         return self.take_rows(whole) if len(whole) < self.shape[0] else self
 
     def take_columns(self, columns: Sequence[int] | Ints) -> Table:
-        """The table of those ``columns``, in that order, with the roles that they have."""
+        """The table of those ``columns``, in that order, with the roles that they have.
+
+        >>> table = Table.from_data({"dose": [1, None, 4], "pain": [5, 3, 2]})
+        >>> table.take_columns([1]).labels
+        ('pain',)
+        """
         kept = tuple(self.columns[index] for index in columns)
         design = self.design.take(list(columns))
         return Table(self.values[:, columns], kept, design, self._positions)
 
     def digest(self) -> str:
-        """A SHA-256 of names, levels and values, the same on every platform."""
+        """A SHA-256 of names, levels and values, the same on every platform.
+
+        >>> Table.from_data({"a": [1, 2]}).digest() == Table.from_data({"a": ["1", "2"]}).digest()
+        True
+        """
         # Order is named only where there is one, so other tables keep the hash that is saved.
         header = [[c.label, c.kind, c.levels, *["ordered"] * c.ordered] for c in self.columns]
         digest = hashlib.sha256(json.dumps(header).encode())

@@ -102,8 +102,8 @@ def write_whole(
 ) -> None:
     """Writes ``content``; a failure or an interruption leaves whatever was at ``path`` as it was.
 
-    The other arguments are those of ``check_outputs``. A file that already holds exactly this
-    content counts as an earlier output.
+    ``inputs``, ``overwrite`` and ``signature`` are those of ``check_outputs``. A file that already
+    holds exactly this content counts as an earlier output.
 
     >>> write_whole("note.md", b"Done.")
     >>> Path("note.md").read_bytes()

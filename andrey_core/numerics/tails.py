@@ -8,7 +8,9 @@ SMALLEST_DIRECT_TAIL = 1e-280
 
 
 def log_gamma_tail(shape: float, x: float) -> float:
-    """log P(X > x) for a gamma variable of unit scale; χ² with k degrees is (k / 2, x / 2).
+    """log P(X > x) for a gamma X of that ``shape`` and unit scale.
+
+    For χ² with k degrees of freedom, give (k / 2, x / 2).
 
     >>> round(log_gamma_tail(shape=1, x=2000))
     -2000

@@ -44,7 +44,7 @@ _CONTRACTS: dict[str, tuple[Callable[..., Arguments], Sequence[Rule]]] = {
 
 @attrs.frozen
 class Check:
-    """One promise of one component. Calling it raises ConformanceError if that is broken.
+    """One ``rule`` for one ``subject``. Calling it raises ``ConformanceError`` if it is broken.
 
     >>> str(checks("instrument", "esa")[0])
     'declared'
