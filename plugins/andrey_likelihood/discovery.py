@@ -62,7 +62,7 @@ def discover(table: Table, knowledge: Constraints, seed: int, settings: Settings
             return discover(units, known, seed, settings).result
 
         between, changes = between_units(table, arranged, solution.edges, knowledge, fit_units)
-        edges = solution.edges + between
+        edges = list(map(prepared.reconsidered, solution.edges + between))
     conditions, precedes = Conditions.of(table), knowledge.precedes.copy()
     for edge in edges:
         precedes[edge.cause, edge.effect] |= not edge.lag

@@ -45,6 +45,9 @@ def untouched(frame):
         (lambda t: t.v0, [-1234.5]),
         (lambda t: t.v0.round() % 5 + 1, [97, 98, 99]),
         (lambda t: (t.v0 > 50) * 1.0, [-9]),
+        (lambda t: (t.v0 > 50) * 1.0, [8, 9]),
+        (lambda t: t.v0.round() % 5 + 1, [9]),
+        (lambda t: t.v0.round() % 7 + 1, [-7, -8, -9]),
         (lambda t: np.exp(t.v0 / 5), [-99]),
     ],
 )
@@ -86,6 +89,8 @@ HONEST = {
     "a few zeros": lambda rng: chain(rng.gamma(2, size=(ROWS, 3))) * (rng.random((ROWS, 1)) < 0.95),
     "a dose or none": lambda rng: readings(3).assign(v0=lambda t: (t.v0 + 900) * (t.v1 > 50)),
     "a ladder of doses": lambda rng: readings(3).assign(v0=rng.choice([0, 1, 10, 100], ROWS)),
+    "a ladder of threes": lambda rng: readings(3).assign(v0=rng.choice([0, 1, 3, 9], ROWS)),
+    "counts with a tail": lambda rng: readings(3).assign(v0=rng.geometric(0.6, ROWS) - 1),
     "few discrete columns": lambda rng: chain(rng.integers(3, size=(ROWS, 4))),
     "many sparse columns": lambda rng: pd.DataFrame(rng.random((ROWS, 40)) < 0.04),
     "ages and counts": lambda rng: pd.DataFrame(

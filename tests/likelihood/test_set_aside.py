@@ -78,3 +78,17 @@ def test_knowledge_chooses_among_duplicates_and_cannot_require_a_constant():
     assert list(reasons(table, knowledge=Knowledge(required=[("again", "b")]))) == ["a", "flat"]
     with pytest.raises(KnowledgeError, match="'flat', but that column cannot take part"):
         discover(table, knowledge=Knowledge(required=[("flat", "b")]))
+
+
+@pytest.mark.parametrize("digits", [0, 12])
+@pytest.mark.parametrize("seed", range(3))
+def test_links_between_shares_of_a_whole_have_no_direction(digits, seed):
+    shares = 100 * np.random.default_rng(seed).dirichlet([3, 4, 5, 2], 500)
+    result = discover(pd.DataFrame(shares.round(digits), columns=[*"abcd"]))
+    assert set(result.edges.confidence) <= {0.5}
+    assert any("add up to a constant" in note for note in result.notes)
+
+
+def test_the_parts_of_a_total_are_no_shares():
+    table = base().assign(total=lambda t: t.a + t.b + t.c)
+    assert not any("add up" in note for note in discover(table).notes)

@@ -5,6 +5,7 @@ Each step finds one kind of fault. None depends on the order of rows or columns.
 
 import attrs
 
+from andrey_core.edge import Edge
 from andrey_core.numerics import Bools
 from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.protocols import Cleaned
@@ -20,8 +21,21 @@ from andrey_likelihood.prepare.unusable import set_aside_renamed, set_aside_unus
 from andrey_likelihood.prepare.wild_rows import empty_filled_rows, empty_wild_rows
 
 
+@attrs.frozen(eq=False)
 class Prepared(Cleaned):
-    """A table ready for the search. The copies are to be dropped where rows are independent."""
+    """A table ready for the search. The copies are to be dropped where rows are independent.
+
+    ``wholes`` are the groups of columns that are shares of one whole.
+    """
+
+    wholes: list[set[int]]
+
+    def reconsidered(self, edge: Edge) -> Edge:
+        """Shares crowd each other out, so that a link between two has no direction to be found."""
+        inside = any({edge.cause, edge.effect} <= whole for whole in self.wholes)
+        if not inside or edge.orientation == "given":
+            return edge
+        return attrs.evolve(edge, orientation="undecided", confidence=0.5)
 
     @property
     def copies_note(self) -> str:
@@ -68,7 +82,11 @@ def prepare(table: Table, needed: Bools) -> Prepared:
     recode_unordered(draft, ~copies)
     cleaned = attrs.evolve(table, values=draft.values, columns=tuple(draft.columns))
     reasons = {index: f"It {reason}." for index, reason in sorted(draft.reasons.items())}
-    return Prepared(cleaned, reasons, copies, draft.notes)
+    shares = [
+        f"The columns {draft.list_columns(whole)} add up to a constant, which links them."
+        for whole in draft.wholes
+    ]
+    return Prepared(cleaned, reasons, copies, draft.notes + shares, draft.wholes)
 
 
 @attrs.frozen(kw_only=True)

@@ -31,6 +31,7 @@ def set_aside_combinations(draft: Draft) -> None:
                 if gone[places].any():
                     continue
                 members = columns[places].tolist()
+                draft.note_if_shares(members)
                 members.remove(computed := computed_member(draft, members, weights))
                 gone[columns == computed] = True
                 verb = "duplicates" if len(members) == 1 else "is an exact combination of"

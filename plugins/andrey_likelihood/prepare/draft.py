@@ -11,6 +11,8 @@ from andrey_core.table import Column, Table
 # A column with more distinct values than this is a measurement, and not a rating or a choice.
 FEW_VALUES = 10
 NAMES_LISTED = 8
+# Rounding moves a sum of shares by far less than this part of the widest share's spread.
+STEADY_SUM = 0.5
 
 
 class Profile(NamedTuple):
@@ -44,7 +46,10 @@ class Profile(NamedTuple):
 
 
 class Draft:
-    """``reasons`` complete the sentence "It …" for each column that is set aside."""
+    """``reasons`` complete the sentence "It …" for each column that is set aside.
+
+    ``wholes`` are the groups of columns that add up to a constant.
+    """
 
     def __init__(self, table: Table, needed: Bools) -> None:
         self.table, self.needed = table, needed
@@ -54,6 +59,7 @@ class Draft:
         self.roles = table.design.role_columns
         self.reasons: dict[int, str] = {}
         self.notes: list[str] = []
+        self.wholes: list[set[int]] = []
 
     @property
     def active(self) -> list[int]:
@@ -92,6 +98,16 @@ class Draft:
         values = self.values[:, index].copy()
         values[rows] = np.nan
         self.replace(index, values)
+
+    def note_if_shares(self, members: list[int]) -> None:
+        """Records ``members``, which are known to be related, if their plain sum hardly varies."""
+        values = self.values[:, members]
+        values = values[~np.isnan(values).any(axis=1)]
+        steady = (
+            len(values) > 0 and values.sum(axis=1).std() < STEADY_SUM * values.std(axis=0).max()
+        )
+        if len(members) > 2 and steady:
+            self.wholes.append(set(members))
 
     def scores(self, index: int) -> Floats:
         """A column with its tails cut back, at mean 0 and variance 1, and 0 where it is empty.

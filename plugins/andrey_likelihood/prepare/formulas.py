@@ -134,6 +134,8 @@ def _judge_sum(draft: Draft, group: Ints, terms: Floats, slack: Floats, logarith
     members = group[order].tolist()
     weights = relation.weights[order]
     computed = computed_member(draft, members, weights, likely[order], shares=not logarithms)
+    if not logarithms:
+        draft.note_if_shares(members)
     members.remove(computed)
     if logarithms:
         verb = "is a power of" if len(members) == 1 else "is a product or ratio of"

@@ -66,6 +66,8 @@ def _end_is_codes(distinct: Floats, counts: Ints, size: int) -> bool:
     only_negatives = codes[-1] < 0 <= readings[0]
     if distance < APART and not only_negatives:
         return False
+    if _are_survey_codes(codes, readings):
+        return bool(counts[:size].sum() > 1 or codes[-1] < 0)
     if all(map(is_customary, codes)):
         unmistakable = distance >= FAR and (codes[-1] < 0 or codes[-1] >= 99)
         return bool(unmistakable or counts[:size].max() > 1)
@@ -77,3 +79,9 @@ def _end_is_codes(distinct: Floats, counts: Ints, size: int) -> bool:
     # Where rows are grouped or copied, an honest outlier repeats, but so do its neighbours.
     heaped = counts[:size].min() >= 2 * np.median(counts[size : size + FEW_VALUES])
     return bool(heaped if len(readings) > FEW_VALUES else distance >= VERY_FAR)
+
+
+def _are_survey_codes(codes: Floats, readings: Floats) -> bool:
+    """Beside answers numbered from 0 or 1, one digit is enough: 8 and 9, or -7 to -9."""
+    numbered = readings.min() in (0, 1) and (np.abs(np.diff(readings)) == 1).all()
+    return bool(numbered and np.isin(np.abs(codes), (7, 8, 9)).all() and 9 in np.abs(codes))
