@@ -57,13 +57,15 @@ class ResidualDiagnostic:
                 with suppress(DataError):  # too few whole rows, which the finding says
                     fits[column] = self._fit(sample, column, its_causes, units)
                 advance()
-            residuals = Residuals(sample, fits, causes, units, self.test, self.alpha)
+            driven = {effect for cause in result.structure.hidden for effect in cause.effects}
+            residuals = Residuals(sample, fits, causes, driven, units, self.test, self.alpha)
             columns = []
             for column, its_causes in causes.items():
                 fit = fits.get(column)
                 facts = {
                     "column": labels[column],
                     "causes": [labels[cause] for cause in its_causes],
+                    "hidden_cause": column in driven,
                     "explained": fit.explained if fit and its_causes else None,
                     "checked": residuals.can_check(column),
                     "depends_on_causes": [labels[at] for at in residuals.related_causes(column)],
@@ -114,6 +116,9 @@ def _in_words(facts: dict[str, Any]) -> dict[str, Any]:
     if facts["causes"]:
         share = "" if facts["explained"] is None else f"{facts['explained']:.0%} "
         opening = f"{facts['column']!r} is {share}explained by {_listed(facts['causes'])}."
+    if facts["hidden_cause"]:
+        alone = f"{facts['column']!r} is driven by a hidden cause."
+        opening = f"{opening} A hidden cause drives it too." if facts["causes"] else alone
     return {"doubts": doubts, "summary": " ".join([opening, *(doubts or ["No pattern is left."])])}
 
 

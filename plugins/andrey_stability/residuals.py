@@ -3,7 +3,7 @@
 Half of ``alpha`` goes to each of the two questions, and is shared among all its pairs (Bonferroni).
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import cache
 
 import numpy as np
@@ -25,11 +25,17 @@ TAIL_MARGIN = 1.3
 
 
 class Residuals:
+    """A hidden cause stays in the residuals of the columns that it drives, the ``driven``.
+
+    Hidden causes may be related, so a pattern between any two of those columns is no doubt.
+    """
+
     def __init__(
         self,
         table: Table,
         fits: Mapping[int, FamilyFit],
         causes: Mapping[int, Sequence[int]],
+        driven: Set[int],
         units: Ints | None,
         test: IndependenceTest,
         alpha: float,
@@ -38,16 +44,18 @@ class Residuals:
         for column, fit in fits.items():
             residuals[fit.rows, column] = fit.residual
         self.values, self.residuals = _ranks(table.values, units), _ranks(residuals, units)
-        self.causes, self.test = causes, test
+        self.causes, self.driven, self.test = causes, driven, test
         self.cause_level = alpha / 2 / max(1, sum(map(len, causes.values())))
         self.pair_level = alpha / max(1, len(causes) * (len(causes) - 1))
-        self.suspects = _suspects(self.residuals[:, : max(causes, default=0) + 1], causes)
+        self.suspects = _suspects(self.residuals[:, : max(causes, default=0) + 1], causes, driven)
         self._related = cache(self._test_pair)
 
     def can_check(self, column: int) -> bool:
         return int((~np.isnan(self.residuals[:, column])).sum()) >= LEAST_ROWS
 
     def related_causes(self, column: int) -> list[int]:
+        if column in self.driven:  # its causes may carry the hidden one too
+            return []
         residual = self.residuals[:, column]
         return [
             cause
@@ -76,7 +84,7 @@ def _ranks(values: Floats, units: Ints | None) -> Floats:
     return 2 * pd.DataFrame(values).rank(pct=True).to_numpy() - 1
 
 
-def _suspects(ranks: Floats, causes: Mapping[int, Sequence[int]]) -> Bools:
+def _suspects(ranks: Floats, causes: Mapping[int, Sequence[int]], driven: Set[int]) -> Bools:
     """Marks the unlinked pairs whose low-order Legendre polynomials correlate most."""
     features = [
         np.nan_to_num(standardize(np.polynomial.Legendre.basis(degree)(ranks)))
@@ -88,6 +96,8 @@ def _suspects(ranks: Floats, causes: Mapping[int, Sequence[int]]) -> Bools:
     for effect, its_causes in causes.items():
         linked = [each for each in (effect, *its_causes) if each < len(scores)]
         scores[effect, linked] = scores[linked, effect] = 0
+    sharing = np.isin(range(len(scores)), list(driven))
+    scores[np.ix_(sharing, sharing)] = 0
     marked = np.zeros(scores.shape, bool)
     np.put_along_axis(marked, np.argsort(-scores)[:, :SUSPECTS], True, axis=1)
     return (marked | marked.T) & (scores > 0)

@@ -6,7 +6,7 @@ import pytest
 import andrey_core
 from andrey_core import Result, Table
 from andrey_core.design import Design
-from andrey_core.graph import Edge
+from andrey_core.edge import Edge, HiddenCause
 
 CHAIN = [(0, 1), (1, 2)]
 
@@ -132,3 +132,22 @@ def test_codes_and_copied_rows_raise_no_doubt():
     data = chain(0)
     data.iloc[:6] = -999
     assert not any(each["doubts"] for each in findings(pd.concat([data] * 3), CHAIN).values())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_hidden_causes_explain_is_no_doubt_but_a_missing_link_is(seed):
+    rng = np.random.default_rng(seed)
+    traits = rng.normal(size=(500, 2)) + rng.normal(size=(500, 1))
+    values = np.column_stack([traits.repeat(3, axis=1), np.zeros(500)]) + rng.normal(size=(500, 7))
+    values[:, 1] += values[:, 0]
+    hidden = [HiddenCause(effects, (0.5,) * 3) for effects in [(0, 1, 2), (3, 4, 5)]]
+
+    def doubted():
+        table = Table.from_data(values)
+        result = Result.of(table, [Edge(0, 1, 0.5)], range(7), hidden=hidden).diagnose(table)
+        assert result.diagnostics.summaries[2].startswith("2 is driven by a hidden cause.")
+        return {each["column"] for each in result.diagnostics.columns if each["doubts"]}
+
+    assert doubted() == set()
+    values[:, 6] += values[:, 5]
+    assert doubted() >= {5, 6}
