@@ -18,7 +18,24 @@ if TYPE_CHECKING:
 class Effect(EffectFields):
     """How much ``outcome`` changes when ``cause`` is changed. Printing it gives sentences.
 
-    Its arguments are those of ``EffectFields``.
+    Args:
+        cause: The label of the column that is changed.
+        outcome: That of the column that answers.
+        baseline: The value of the cause that the others are compared with; None for a number.
+        event: For a yes-or-no outcome, the value whose probability the sizes are changes of.
+        lag: In a series, the steps from the cause to the outcome.
+        contrasts: A ``Contrast`` for each level but the baseline, or one for the average slope.
+        curve: For a cause that is a number, a ``Point`` at each of several values.
+        bent: Whether that curve is clearly no straight line.
+        step: The rise in such a cause that sentences speak of. The fields are for a rise of 1.
+        slight: The size below which an effect is called slight.
+        rows: How many were used.
+        adjusted_for: The columns that were adjusted for.
+        left_out: A ``LeftOut`` for each other column.
+        answers: Where undecided edges change the answer, the likeliest ``Answer`` and the extremes.
+        question: What would then settle it.
+        notes: Sentences on the rows, the design and what is assumed.
+        config: What was asked for, and with which components.
 
     >>> slope = Contrast(estimate=0.52, low=0.4, high=0.64)
     >>> Effect(cause="rain", outcome="yield", contrasts=[slope]).sentence

@@ -70,7 +70,7 @@ class Study:
 
 @attrs.frozen(kw_only=True)
 class Estimate:
-    """A contrast for each level after the baseline, in order; or one slope, and perhaps a curve.
+    """The ``contrasts`` of the levels after the baseline; or one slope, and perhaps a ``curve``.
 
     ``bent`` says that the curve is clearly no straight line. ``notes`` are sentences for the user,
     such as which rows the numbers do not speak for.

@@ -51,7 +51,9 @@ class Contrast:
 
 @attrs.frozen
 class Point:
-    """The ``mean`` outcome if the cause were set to ``at`` in every row, and its 95% interval.
+    """The ``mean`` outcome if the cause were set to ``at`` in every row.
+
+    ``low`` and ``high`` are its 95% interval.
 
     >>> Point(at=10, mean=2.0, low=1.5, high=2.5).mean
     2.0
@@ -89,26 +91,7 @@ class Answer:
 
 @attrs.frozen(kw_only=True)
 class EffectFields:
-    """All that an ``Effect`` holds.
-
-    Args:
-        cause: The label of the column that is changed.
-        outcome: That of the column that answers.
-        baseline: The value of the cause that the others are compared with; None for a number.
-        event: For a yes-or-no outcome, the value whose probability the sizes are changes of.
-        lag: In a series, the steps from the cause to the outcome.
-        contrasts: A ``Contrast`` for each level but the baseline, or one for the average slope.
-        curve: For a cause that is a number, a ``Point`` at each of several values.
-        bent: Whether that curve is clearly no straight line.
-        step: The rise in such a cause that sentences speak of. The fields are for a rise of 1.
-        slight: The size below which an effect is called slight.
-        rows: How many were used.
-        adjusted_for: The columns that were adjusted for.
-        left_out: A ``LeftOut`` for each other column.
-        answers: Where undecided edges change the answer, the likeliest ``Answer`` and the extremes.
-        question: What would then settle it.
-        notes: Sentences on the rows, the design and what is assumed.
-        config: What was asked for, and with which components.
+    """All that an ``Effect`` holds; that class describes each field.
 
     >>> EffectFields(cause="rain", outcome="yield", adjusted_for=["soil"]).adjusted_for
     ('soil',)

@@ -73,7 +73,8 @@ class Sample:
         taken = {"time": is_series(design), "unit": units is not None}
         if inferred := [role for role in taken if taken[role] and role not in table.design.roles]:
             remedy = " and ".join(f"{role}=False (--{role} false)" for role in inferred)
-            sample.notes.append(f"This was read from the table. If it is wrong, give {remedy}.")
+            what = " ".join({"time": "as a series", "unit": "in units"}[role] for role in inferred)
+            sample.notes.append(f"The rows were taken {what}; if not so, give {remedy}.")
         return sample
 
     def columns(self, chosen: Iterable[int]) -> list[int]:
