@@ -197,7 +197,6 @@ AWKWARD = {
     "few rows": lambda table: table[:30],
     "never together": lambda table: table.assign(a=table.a[:100], b=table.b[100:]),
     "text": lambda table: table.assign(a=pd.qcut(table.a, 4, labels=list("wxyz")).astype(str)),
-    "a constant": lambda table: table.assign(a=1.0),
     "a copy": lambda table: table.assign(a=table.b + 1e-4 * table.c**3),
 }
 

@@ -97,13 +97,14 @@ class Trial:
 
     @cached_property
     def misfits(self) -> list[int]:
-        """The members that cannot be claimed: too weak, or yes-or-no and merely copied."""
-        return [
-            column
-            for column, strength in self._strengths.items()
-            if (strength < SALIENT**2 and not self._trusted)
-            or (strength > MOST_OF_YES_OR_NO and self._columns.levels(column) == 2)
-        ]
+        """The members that cannot be claimed: too weak, or yes-or-no and more likely a cause."""
+        two = {each for each in self.group if self._columns.levels(each) == 2}
+        misfits = {each for each in two if self._strengths[each] > MOST_OF_YES_OR_NO}
+        if not self._trusted:
+            misfits.update(each for each, share in self._strengths.items() if share < SALIENT**2)
+            # Among finer columns, it is often sex or a treatment.
+            misfits.update(two if 2 * len(two) < len(self.group) else ())
+        return sorted(misfits)
 
     @property
     def hopeful(self) -> bool:
