@@ -11,7 +11,7 @@ from andrey_core.column import Label
 from andrey_core.config import build, name_of
 from andrey_core.effect_request import DEFAULT_ANALYSIS, Request
 from andrey_core.effects import Effect
-from andrey_core.errors import ConfigError, ConfigTypeError, DataError, PluginError
+from andrey_core.errors import ConfigError, ConfigTypeError, PluginError
 from andrey_core.fitting import DEFAULT_METHOD, check_arguments, fit
 from andrey_core.hooks import stage
 from andrey_core.knowledge import Knowledge
@@ -133,18 +133,17 @@ def effect_in_result(
     return _analysed(request, result.table, knowledge, result, seed)
 
 
-def with_effects(result: Result, requests: Iterable[Request]) -> Result:
-    """``result`` with an answer to each of ``requests``, under its own knowledge and seed.
+def with_effect(result: Result, request: Request) -> Result:
+    """``result`` with the answer to a ``request``, under its own knowledge and seed.
 
     >>> table = Table.from_data({"x": range(40), "y": [1, 5, 2, 8] * 10})
-    >>> requests = [Request.of({"cause": "x", "outcome": "y"})]
+    >>> request = Request.of({"cause": "x", "outcome": "y"})
     >>> result = attrs.evolve(Result.of(table, [], [0, 1]), table=table)
-    >>> with_effects(result, requests).effects[0].cause
+    >>> with_effect(result, request).effects[0].cause
     'x'
     """
-    seed = result.config.get("seed", 0)
-    found = [effect_in_result(each, result, None, seed) for each in requests]
-    return attrs.evolve(result, effects=[*result.effects, *found])
+    found = effect_in_result(request, result, None, result.config.get("seed", 0))
+    return attrs.evolve(result, effects=[*result.effects, found])
 
 
 def with_table(result: Result, data: Any, roles: Roles) -> Result:
@@ -158,12 +157,8 @@ def with_table(result: Result, data: Any, roles: Roles) -> Result:
         raise ConfigTypeError(f"Give a Result; got {type(result).__name__}.", ("graph",))
     if data is None:
         return result
-    table, labels = Table.from_data(data), result.structure.labels
-    if missing := [label for label in labels if label not in table.labels]:
-        raise DataError(f"The graph has the column {missing[0]!r}, but the data have not.")
-    if table.labels != labels:
-        table = table.take_columns(list(map(table.labels.index, labels)))
-    table = attrs.evolve(Roles.saved_in(result.config), **roles.given).table(table)
+    together = attrs.evolve(Roles.saved_in(result.config), **roles.given)
+    table = together.table_of(data, result.structure.labels)
     stated = {key: getattr(table.design, key) for key in roles.given}
     stated |= {"repeating": ()} if "unit" in stated else {}
     return attrs.evolve(result, table=table, design=attrs.evolve(result.design, **stated))

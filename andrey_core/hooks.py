@@ -46,6 +46,9 @@ def observing(*observers: object, alone: bool = False) -> Iterator[None]:
             that raises is dropped with a warning, and the fit goes on.
         alone: Whether to silence the observers of outer contexts.
 
+    Returns:
+        A context manager, which yields nothing.
+
     >>> class Log:
     ...     @hookimpl
     ...     def stage_started(self, name):

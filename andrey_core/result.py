@@ -16,7 +16,7 @@ from andrey_core.config import build
 from andrey_core.design import Design, as_indices
 from andrey_core.edge import EDGE_TYPES, Edge, HiddenCause
 from andrey_core.effects import Effect
-from andrey_core.errors import ConfigError, DataError
+from andrey_core.errors import ConfigError
 from andrey_core.files.inputs import sources
 from andrey_core.files.outputs import exporter_for, write_whole
 from andrey_core.graph import Graph
@@ -295,16 +295,11 @@ class Result:
         >>> len(result().diagnose().diagnostics.summaries)
         4
         """
-        table, roles = self.table, Roles.saved_in(self.config)
-        if data is not None and (table := roles.table(data)).labels != self.structure.labels:
-            table = roles.table(data, dated=True)
+        table = self.table
+        if data is not None:
+            table = Roles.saved_in(self.config).table_of(data, self.structure.labels)
         if table is None:
             raise ConfigError("A saved result holds no rows. Give them: result.diagnose(data).")
-        if table.labels != self.structure.labels:
-            raise DataError(
-                f"The result is of the columns {list(self.structure.labels)}, but the data have "
-                f"{list(table.labels)}. Give the same columns in the same order."
-            )
         findings = plain(build("diagnostic", diagnostic).diagnose(table, self))
         diagnostics = Diagnostics(findings)
         if "focus" in self.config:  # the other columns are shown without some of their causes

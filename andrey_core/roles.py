@@ -166,6 +166,18 @@ class Roles:
                 raise ConfigError(message, ("targets",))
         return attrs.evolve(table, design=design)
 
+    def table_of(self, data: Any, labels: tuple[Label, ...]) -> Table:
+        """The same with just a graph's ``labels``, from among the columns and index of ``data``."""
+        table = Table.from_data(with_index(data, labels))
+        if missing := [label for label in labels if label not in table.labels]:
+            raise DataError(
+                f"The graph has the column {missing[0]!r}, but the data have not. Give the table "
+                "in which it was found, or one with the same columns."
+            )
+        table = self.table(table)
+        places = list(map(table.labels.index, labels))
+        return table if table.labels == labels else table.take_columns(places)
+
 
 def _require_times(column: Column) -> None:
     if column.doubt:

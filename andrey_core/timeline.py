@@ -116,7 +116,7 @@ def is_series(design: Design) -> bool:
 
 
 def unit_codes(table: Table, design: Design) -> Ints | None:
-    """Each row's unit under ``design``, as codes from 0; None if the rows come in no units.
+    """The unit of each row of ``table`` under ``design``, as codes from 0; None without units.
 
     A row whose identifier is empty is a unit of its own.
 
@@ -180,7 +180,7 @@ def timeline(table: Table, design: Design) -> Timeline:
 
 
 def stamps_of(table: Table, column: int | None) -> tuple[Floats, bool]:
-    """A column's stamps, and whether they are dates, in seconds since 1970.
+    """The stamps in a ``column`` of ``table``, and whether they are dates, in seconds since 1970.
 
     Whole numbers that all read as ``20240131``, or all as ``202401``, are dates too. With no
     ``column``, the stamps are the rows' positions.

@@ -1,7 +1,8 @@
 """Runs a pipeline: first every check, then the fits, then the outputs. What is done is kept."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -10,7 +11,7 @@ import attrs
 from andrey_core.cautions import cautions
 from andrey_core.config import under
 from andrey_core.errors import DataError, DataWarning, Interrupted, UsageError
-from andrey_core.estimation import with_effects
+from andrey_core.estimation import with_effect
 from andrey_core.files import PathLike
 from andrey_core.fitting import check_taken, fit
 from andrey_core.formats.results import load
@@ -60,7 +61,7 @@ def execute(pipeline: Pipeline, other_inputs: Iterable[PathLike] = ()) -> Result
     outputs = Outputs(pipeline, other_inputs)
     study = _Study(pipeline, prepared(pipeline))
     study.check(methods.values())
-    failures: list[BaseException] = []
+    failures = study.failures
     for name, estimator in methods.items():
         try:
             study.fit(name, estimator)
@@ -102,6 +103,7 @@ class _Study:
     pipeline: Pipeline
     inputs: Prepared
     results: dict[str, Result] = attrs.field(factory=dict)
+    failures: list[BaseException] = attrs.field(factory=list)
 
     def check(self, estimators: Iterable[Estimator]) -> None:
         table = self.inputs.table
@@ -125,10 +127,13 @@ class _Study:
                 if isinstance(error.result, Result) and error.result.table is not None:
                     self.results[name] = error.result
                 raise
-            if pipeline.diagnostics:
-                result = self.results[name] = result.diagnose()
-            if pipeline.effects:
-                result = self.results[name] = with_effects(result, pipeline.effects)
+            additions: list[Callable[[Result], Result]] = [Result.diagnose] * pipeline.diagnostics
+            additions += [partial(with_effect, request=each) for each in pipeline.effects]
+            for add in additions:
+                try:
+                    result = self.results[name] = add(result)
+                except Exception as error:  # the others do not depend on this one
+                    self.failures.append(error)
         if pipeline.leaning:
             self.results[name] = result.leaning()
 
@@ -140,5 +145,6 @@ class _Study:
             scores = compare(result, truth).as_dict()
             result = attrs.evolve(result, metadata=result.metadata | {"scores": scores})
         if (focus := self.pipeline.focus) is not None:
-            result = result.around(selection.one(result.structure.labels, focus, "focus"))
+            part = result.around(selection.one(result.structure.labels, focus, "focus"))
+            result = attrs.evolve(part, effects=result.effects)  # each was asked for
         return record.recorded(result, self.pipeline)

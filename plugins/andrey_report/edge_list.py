@@ -71,5 +71,5 @@ def _sizes(effect: Effect) -> Iterator[dict[str, Any]]:
             "low": contrast.low,
             "high": contrast.high,
             "adjusted_for": "; ".join(map(str, effect.adjusted_for)),
-            "answer": attrs.evolve(effect, contrasts=[contrast]).sentence,
+            "answer": attrs.evolve(effect, contrasts=(contrast,)).sentence,
         }

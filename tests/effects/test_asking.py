@@ -128,3 +128,22 @@ def test_names_stay_text():
     contrasts = [Contrast(level=name, estimate=1, low=0.5, high=1.5)]
     found = Effect(cause=name, outcome="y", baseline="a", contrasts=contrasts, notes=[name])
     assert "\x1b" not in str(found) and "<b>" not in found._repr_html_()
+
+
+def test_a_pipeline_keeps_each_effect_that_it_could_estimate(frame):
+    asked = [
+        {"cause": c, "outcome": o} for c, o in [("x", "y"), ("x", "the age"), ("the age", "x")]
+    ]
+    keys = {"data": "t.csv", "first": "the age", "focus": "y", "outputs": ["r.json", "r.html"]}
+    with pytest.raises(DataError, match="no such effect") as failure:
+        run(keys | {"effects": asked, "leaning": True})
+    assert [each.outcome for each in load("r.json").effects] == ["y", "x"]
+    assert failure.value.result.config["leaning"]
+
+
+@pytest.mark.parametrize("name", [None, "day"])
+def test_a_loaded_graph_finds_its_time_in_the_index(frame, name):
+    dated = frame[:300].set_axis(pd.date_range("2024", periods=300, name=name))
+    result = discover(dated, knowledge=Knowledge(first=["the age"]))
+    result.save("r.json")
+    assert effect(dated, "x", "y", graph=load("r.json")) == effect(result, "x", "y")

@@ -34,14 +34,27 @@ def test_plugins_use_only_the_names_that_the_manual_calls_public():
     } == set()
 
 
+def unexplained(value, needs_example):
+    text = inspect.getdoc(value) or ""
+    try:
+        names = set(inspect.signature(value).parameters) - {"self", "cls", "args", "kwargs"}
+    except ValueError:  # a class with a built-in constructor
+        names = set()
+    prose = text.partition(">>> ")[0].lower()
+    lacking = [name for name in sorted(names) if not re.search(rf"\b{name}\b", prose)]
+    return (
+        lacking + ["a docstring"] * (not text) + ["an example"] * (needs_example > (">>> " in text))
+    )
+
+
 def test_every_public_function_and_class_has_an_example_and_names_its_parameters():
-    lacking = []
-    for full in sorted(PUBLIC):
+    lacking = {}
+    for full in sorted(PUBLIC | {f"andrey_core.scm.{name}" for name in andrey_core.scm.__all__}):
         module, _, name = full.rpartition(".")
         value = getattr(import_module(module), name)
-        if getattr(value, "__module__", "").startswith("andrey_core") and callable(value):
-            wanted = [">>> "]
-            if inspect.isfunction(value) and module == "andrey_core":
-                wanted += inspect.signature(value).parameters
-            lacking += [(full, each) for each in wanted if each not in (value.__doc__ or "")]
-    assert lacking == []
+        if getattr(value, "__module__", "").startswith("andrey_") and callable(value):
+            lacking[full] = unexplained(value, needs_example=True)
+            for key, method in inspect.getmembers(value, inspect.isroutine):
+                if key in vars(value) and not key.startswith("_"):
+                    lacking[f"{full}.{key}"] = unexplained(method, module == "andrey_core")
+    assert {name: gaps for name, gaps in lacking.items() if gaps} == {}

@@ -151,3 +151,12 @@ def test_what_hidden_causes_explain_is_no_doubt_but_a_missing_link_is(seed):
     assert doubted() == set()
     values[:, 6] += values[:, 5]
     assert doubted() >= {5, 6}
+
+
+def test_a_loaded_part_is_diagnosed_from_the_whole_table(tmp_path):
+    data = pd.DataFrame(chain(0)).assign(arm=np.arange(400) % 2)
+    result = andrey_core.discover(data, condition="arm", targets={1: [data.columns[3]]})
+    part = result.around(data.columns[0])
+    part.save(tmp_path / "part.json")
+    loaded = andrey_core.load(tmp_path / "part.json")
+    assert loaded.diagnose(data.iloc[:, ::-1]).diagnostics == part.diagnose().diagnostics
