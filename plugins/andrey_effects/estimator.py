@@ -6,6 +6,7 @@ from andrey_core.effects import Contrast, Estimate, Point, Study
 from andrey_core.numerics.threads import one_blas_thread
 from andrey_effects.levels import level_effects
 from andrey_effects.ridge import deal, is_yes_or_no
+from andrey_effects.scarcity import guarded, refusal
 from andrey_effects.slope import slope_effect
 from andrey_effects.terms import Terms
 
@@ -30,8 +31,12 @@ class DoublyRobust:
         outcome = (study.outcome - shift) / scale
         folds = deal(study.clusters, study.cause, outcome)
         work = level_effects if study.levels else slope_effect
+        terms = Terms.of(study.covariates)
+        lines = [groups[0] for groups in terms.by_column]
+        if refused := refusal(study, lines):
+            return refused
         with one_blas_thread():
-            found = work(study, outcome, Terms.of(study.covariates), folds)
+            found = guarded(work(study, outcome, terms, folds), study, outcome, lines)
         curve = (
             Point(each.at, *(shift + scale * value for value in (each.mean, each.low, each.high)))
             for each in found.curve

@@ -39,8 +39,8 @@ def level_effects(study: Study, outcome: Floats, terms: Terms, folds: Ints) -> E
         fewest = min(len(np.unique(study.clusters[arms[:, each]])) for each in pair)
         if fewest < LEAST_AT_A_LEVEL:
             obstacle = (
-                f"One of {both} occurs in only {fewest} independent rows or units, and each needs "
-                f"{LEAST_AT_A_LEVEL}."
+                f"One of {both} occurs in too few independent rows or units: {fewest}, where each "
+                f"needs {LEAST_AT_A_LEVEL}."
             )
         elif unmatched.mean() > MOST_UNMATCHED and shared:
             obstacle = (

@@ -22,6 +22,9 @@ from andrey_effects.series import calendar, recalled
 MANY_UNITS = LONG_UNIT = 20
 # If the cause changes within fewer units than this, and not within all, units are compared.
 LEAST_CHANGING_UNITS = 5
+# The rows that a unit must keep after its past is recalled. In fewer, the unit's own level and the
+# last step all but fix the cause.
+LEAST_WAVES = 4
 # Cells of the table. A column has up to 15 terms, so this keeps a fit within about 1 GiB.
 MOST_CELLS = 1_400_000
 
@@ -133,6 +136,8 @@ class Sample:
         barred -= {query.cause, query.outcome}
         usable = [at for at in range(size) if at not in barred and not unfit(table, at)]
         pairs = recalled(found.structure, query, lag, usable)
+        waves = np.bincount(line.units)[line.units]
+        pairs = [each for each in pairs if each[1] <= np.median(waves) - lag - LEAST_WAVES]
         self.table = with_past(table, design, pairs)
         cycles = calendar(table, design, line)
         self.always += [*range(size, size + len(pairs)), *self._append(cycles)]
@@ -140,14 +145,17 @@ class Sample:
         later, earlier = np.full(table.shape[0], -1), line.earlier(lag)
         later[earlier[earlier >= 0]] = np.flatnonzero(earlier >= 0)
         self.coding = attrs.evolve(self.coding, outcome=self.coding.outcome[later])
-        has_both = (later >= 0) & (line.earlier(max(step for _, step in pairs)) >= 0)
+        has_both = (later >= 0) & (line.earlier(max((step for _, step in pairs), default=0)) >= 0)
         # Errors overlap for as many steps as the lag; the cube root is the usual length of a block.
         length = max(4 * (lag + 1), round((line.steps.max() + 1) ** (1 / 3)))
         self.clusters, self.serial = line.steps // length, True
-        pasts = listed(dict.fromkeys(table.labels[at] for at, _ in pairs))
+        recall = listed(dict.fromkeys(table.labels[at] for at, _ in pairs))
+        pasts = (
+            f"and for the past of {recall}" if pairs else "but the steps are too few for the past"
+        )
         self.notes.append(
             "The rows are a series, and the cause is changed for one step. Also adjusted for time, "
-            f"and for the past of {pasts}. For another delay, give lag= (--lag)."
+            f"{pasts}. For another delay, give lag= (--lag)."
         )
         return line.order[has_both[line.order]]
 

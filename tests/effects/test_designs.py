@@ -88,3 +88,11 @@ def test_a_condition_may_be_the_cause_and_never_the_outcome():
     assert [each.estimate for each in found.contrasts] == pytest.approx([5, 0], abs=0.25)
     with pytest.raises(ConfigError, match="not the outcome"):
         effect(experiments(), "x", "arm", condition="arm")
+
+
+@pytest.mark.parametrize("waves", [2, 3, 5, 6])
+def test_a_panel_of_a_few_waves_has_an_effect(waves):
+    frame = people(150, waves)
+    frame["wave"] = frame.groupby("person").cumcount()
+    found = effect(frame, "x", "y", before="z", unit="person", time="wave")
+    assert found.rows == 150 * min(waves, 4) and found.estimate == pytest.approx(1, abs=0.2)

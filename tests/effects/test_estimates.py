@@ -138,7 +138,7 @@ def test_a_rare_level_gets_no_number_and_the_others_do():
     frame = confounded(3)[0]
     names = np.where(frame.index < 2, "rare", np.array(["no", "yes"])[frame.x])
     rare, common = adjusted(frame.assign(x=names)).contrasts
-    assert rare.low is None and "only 2" in rare.obstacle
+    assert rare.low is None and "units: 2," in rare.obstacle
     assert holds(common, 1)
 
 
@@ -229,3 +229,17 @@ def test_a_very_long_table_is_thinned(monkeypatch):
     monkeypatch.setattr("andrey_effects.sample.MOST_CELLS", 3000)
     found = adjusted(confounded(12)[0])
     assert 400 < found.rows < 600 and holds(found, 1) and "A random" in str(found)
+
+
+@pytest.mark.parametrize("levels", [False, True])
+def test_idle_columns_in_few_rows_make_no_effect(levels):
+    def found(seed, columns):
+        values = np.random.default_rng(seed).normal(size=(30, columns))
+        values[:, 0] = values[:, 0] > 0 if levels else values[:, 0]
+        return effect(values, 0, 1, adjust_for=list(range(2, columns)), time=False, unit=False)
+
+    assert (
+        sum(e.low is not None and e.low * e.high > 0 for e in (found(s, 10) for s in range(15)))
+        <= 1
+    )
+    assert "30 rows are too few" in found(0, 30).sentence
