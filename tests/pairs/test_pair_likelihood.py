@@ -123,3 +123,9 @@ def test_association_false_positive_rate_with_rare_levels():
 def test_a_column_that_cannot_take_part_is_named(column, message):
     with pytest.raises(DataError, match=message):
         verdict([*np.linspace(0, 1, 30), *[np.nan] * 30], column)
+
+
+def test_series_that_only_drift_together_get_a_leaning_and_no_edge():
+    result = direction(np.random.default_rng(0).normal(0.3, size=(400, 2)).cumsum(axis=0))
+    assert result.metadata["verdict"] == "independent" and result.metadata["leaning"]
+    assert "drift together" in str(result) and result.edges.empty

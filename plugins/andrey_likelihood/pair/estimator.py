@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 from scipy.special import logit
 
+from andrey_core.design import Design
 from andrey_core.display import p_value_text
 from andrey_core.edge import SUPPORTED, Edge
 from andrey_core.errors import DataError
@@ -62,6 +63,8 @@ class PairLikelihood:
             answer = _linked(table, discovery, edges[0])
         else:
             answer = self._unlinked(p_value, bool(graph.notes)) | {"strength": strength}
+            if p_value <= self.alpha and graph.structure.kind == "series":
+                answer |= _drifting_together(table, seed, settings)
         metadata |= answer.pop("metadata", {})
         return pair_result(
             table, knowledge, **answer, metadata=metadata, notes=graph.notes, design=graph.design
@@ -69,10 +72,8 @@ class PairLikelihood:
 
     def _unlinked(self, p_value: float, noted: bool) -> dict[str, Any]:
         """The test takes the rows as they stand, which does not hold if the fit ``noted`` more."""
-        verdict, evidence = (
-            "independent",
-            f"The test of independence gives {p_value_text(p_value)}.",
-        )
+        verdict = "independent"
+        evidence = f"The test of independence gives {p_value_text(p_value)}."
         if p_value <= self.alpha and noted:
             evidence = "They go together, but no link remains once the rows are taken as noted."
         elif p_value <= self.alpha:
@@ -111,6 +112,19 @@ def _linked(table: Table, discovery: Discovery, edge: Edge) -> dict[str, Any]:
             "rows_compared": sample.rows,
         },
     }
+
+
+def _drifting_together(table: Table, seed: int, settings: Settings) -> dict[str, Any]:
+    """One shared drift is no evidence of a link, but a slow cause would look just so."""
+    plain = attrs.evolve(table, design=Design(time=False, unit=False))
+    evidence = "They drift together, as unrelated series can, and no link shows from step to step."
+    for edge in links(
+        discover(plain, attrs.evolve(Constraints.none(2), hidden=()), seed, settings).result
+    ):
+        leaning = "forward" if edge.cause == 0 else "backward"
+        evidence += f" If one drives the other slowly, it leans {arrow(table, leaning)}."
+        return {"leaning": leaning, "evidence": evidence}
+    return {"evidence": evidence}
 
 
 def _through_time(graph: Result) -> Verdict:
