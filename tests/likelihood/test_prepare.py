@@ -254,3 +254,21 @@ def test_a_few_slips_do_not_hide_a_formula(rows):
     frame = body(rows)
     slips = 0.02 * (np.arange(rows) % 70 == 0)
     assert list(aside(frame.assign(c=(frame.weight / frame.height**2 + slips).round(2)))) == ["c"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly Agree"),
+        ("never", "rarely", "sometimes", "often", "always"),
+        ("POOR", "GOOD", "VERY_GOOD"),
+    ],
+)
+def test_a_rating_scale_in_words_gets_its_order(words):
+    steps = draws().integers(len(words), size=ROWS)
+    answers = np.where(np.arange(ROWS) == 7, None, np.array(words)[steps])
+    others = np.array(["good", "poor", "north"])[steps % 3]
+    table = prepared(readings().assign(answer=answers, other=draws(1).permutation(others))).table
+    assert table.columns[-2].ordered and table.columns[-2].levels == words
+    assert_array_equal(table.values[:, -2], np.where(np.arange(ROWS) == 7, np.nan, steps))
+    assert not table.columns[-1].ordered

@@ -17,6 +17,7 @@ from andrey_likelihood.prepare.draft import Draft
 from andrey_likelihood.prepare.formulas import set_aside_formulas
 from andrey_likelihood.prepare.indicators import join_indicators
 from andrey_likelihood.prepare.placeholders import empty_placeholders
+from andrey_likelihood.prepare.scales import order_scales
 from andrey_likelihood.prepare.unusable import set_aside_renamed, set_aside_unusable
 from andrey_likelihood.prepare.wild_rows import empty_filled_rows, empty_wild_rows
 
@@ -80,6 +81,7 @@ def prepare(table: Table, needed: Bools) -> Prepared:
         set_aside_formulas(draft)
     copies = find_copies(draft)
     recode_unordered(draft, ~copies)
+    order_scales(draft)
     cleaned = attrs.evolve(table, values=draft.values, columns=tuple(draft.columns))
     reasons = {index: f"It {reason}." for index, reason in sorted(draft.reasons.items())}
     shares = [
