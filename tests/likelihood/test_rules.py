@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from andrey_bench.simulation import simulate
 from andrey_likelihood import learn
 from andrey_likelihood.direction.confidence import learnt
 from andrey_likelihood.model.sample import Sample
@@ -54,6 +55,12 @@ def test_empty_cells_in_a_mediator_do_not_link_its_ends(seed):
 def test_empty_cells_do_not_weaken_a_link():
     whole, gappy = (discover(chain_with_gaps(0, share)).edges.strength for share in (0, 0.4))
     np.testing.assert_allclose(sorted(gappy), sorted(whole), atol=0.06)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_in_many_rows_a_stand_in_for_a_filled_cell_is_no_edge(seed):
+    made = simulate(rows=5000, columns=5, edges=4, empty=0.25, seed=seed)
+    assert links(discover(made.table)) == {frozenset(edge) for edge in made.edges}
 
 
 def test_a_search_that_ran_out_of_effort_says_so(monkeypatch):

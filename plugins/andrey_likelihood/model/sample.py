@@ -88,10 +88,10 @@ class Sample:
             if (own := self.columns[column].codes) is not None
         }
 
-    def fit(self, effect: int, prices: Mapping[int, float]) -> ColumnFit:
+    def fit(self, effect: int, prices: Mapping[int, float], rows: Ints | None = None) -> ColumnFit:
         """The best description of ``effect`` by any of the columns that have a price."""
         fits: list[ColumnFit] = []
-        rows = self.rows_of(effect)
+        rows = self.rows_of(effect) if rows is None else rows
         for response in self.columns[effect].responses:
             dense = fits and fits[0].parts[-1].part.scales and fits[0].nats > COARSE * len(rows)
             if dense and not response[0].scales:
@@ -115,7 +115,7 @@ class Sample:
             return fit
         offered = {cause: price for cause, price in prices.items() if cause in codes}
         change, parents = ContingencyTables(codes, effect).best(offered)
-        score = self.fit(effect, {}).score + change
+        score = self.fit(effect, {}, rows).score + change
         return fit._replace(score=score, parents=parents) if score < fit.score - 1e-6 else fit
 
     def _design(self, causes: Iterable[int], rows: Ints) -> Design:

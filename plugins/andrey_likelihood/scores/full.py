@@ -8,6 +8,8 @@ from andrey_likelihood.scores.additive import AdditiveScore
 from andrey_likelihood.scores.family import Columns, Family, Score
 from andrey_likelihood.scores.prices import Prices
 
+# Two rows for each feature of a curve and its spread.
+LEAST_WHOLE_ROWS = 40
 # Either of these doubles the time of a fit.
 MANY_CANDIDATES, MANY_FEATURES = 8, 45
 
@@ -29,9 +31,20 @@ class FullScore(Score):
         if not self._describes(column):
             return self._additive.fit(column, allowed)
         fit = self.sample.fit(column, self.prices.of(allowed, column))
+        if (kept := self._confirmed(column, fit.parents)) != fit.parents:
+            fit = self.sample.fit(column, self.prices.of(kept, column))
         features = max(len(part.fit.centre.features) for part in fit.parts)
         effort = 1 + (len(allowed) / MANY_CANDIDATES) ** 2 + (features / MANY_FEATURES) ** 3
         return Family(fit.score, fit.parents | self.prices.required_among(allowed, column), effort)
+
+    def _confirmed(self, column: int, parents: Columns) -> Columns:
+        """Where a parent's cell was filled in, its relatives stand in for it; whole rows tell."""
+        rows = self.sample.rows_of(column)
+        whole = rows[self.sample.seen[[column, *parents]].all(axis=0)[rows]]
+        if not parents or not LEAST_WHOLE_ROWS <= len(whole) < len(rows):
+            return parents
+        kept = self.sample.fit(column, self.prices.of(parents, column), whole).parents
+        return parents if kept == parents else self._confirmed(column, kept)
 
     def _model(self, column: int, parents: Columns) -> ColumnFit:
         if column not in self._models or self._models[column][0] != parents:
