@@ -40,7 +40,7 @@ class FullScore(Score):
     def _confirmed(self, column: int, parents: Columns) -> Columns:
         """Where a parent's cell was filled in, its relatives stand in for it; whole rows tell."""
         rows = self.sample.rows_of(column)
-        whole = rows[self.sample.seen[np.ix_([column, *parents], rows)].all(axis=0)]
+        whole = rows[self.sample.seen[np.ix_(np.array([column, *parents]), rows)].all(axis=0)]
         if not parents or not LEAST_WHOLE_ROWS <= len(whole) < len(rows):
             return parents
         kept = self.sample.fit(column, self.prices.of(parents, column), whole).parents
