@@ -147,3 +147,9 @@ def test_a_link_between_two_causes_goes_once_their_effect_is_turned():
     effect_first = [frozenset([2]), frozenset([0, 2]), frozenset()]
     turned = learn._turned(found, effect_first, dict.fromkeys([(0, 2), (1, 2), (0, 1)], 0.6))
     assert turned == [set(), set(), {0, 1}]
+
+
+@pytest.mark.parametrize("seed", [7, 15])
+def test_a_hidden_cause_that_no_triangle_shows_is_found_from_a_wider_seed(seed):
+    made = simulate("mixed", rows=1500, columns=7, edges=3, hidden=1, group=5, seed=seed)
+    assert list(map(set, discover(made.table).hidden)) == list(map(set, made.hidden))

@@ -15,6 +15,9 @@ from andrey_likelihood.hidden.trials import TREE, Trial
 
 # The search gives up once this many seeds have failed, and one more for so many columns.
 PATIENCE, COLUMNS_A_TRY = 8, 20
+# Up to this many edges a column, wider seeds are tried too, with this much more patience. In a
+# denser graph every further try is a chance of a false hidden cause.
+SPARSE, SPARSE_PATIENCE = 2, 12
 # Seeds that overlap a group which beats its bar this many times over are not tried.
 SURELY = 5
 # A loading has a sign if its line holds this share of its variance.
@@ -68,8 +71,13 @@ def explain(
     close: list[Group] = []
     # In a table of two columns, nothing but the shape of the noise could speak for a hidden cause.
     kinds = [Seeds.clusters, Seeds.pairs] if trusted and len(parents) > 2 else [Seeds.clusters]
+    patience = PATIENCE + columns.count // COLUMNS_A_TRY
+    if trusted and sum(map(len, groups.parents)) <= SPARSE * len(parents):
+        kinds[0] = Seeds.widened
     for seeds in kinds if stated is None else []:
-        close += _accept_best(groups, seeds(Seeds(columns, groups.parents, groups.family)))
+        offered = seeds(Seeds(columns, groups.parents, groups.family))
+        more = SPARSE_PATIENCE * (seeds is Seeds.widened)
+        close += _accept_best(groups, _grown(groups, offered, patience + more))
     groups.relate()
     close += [driver.effects for driver in groups.drivers]
     items = frozenset().union(*traits.groups)
@@ -91,9 +99,9 @@ def explain(
     )
 
 
-def _accept_best(groups: Groups, seeds: Sequence[Group]) -> list[Group]:
+def _accept_best(groups: Groups, trials: list[Trial]) -> list[Group]:
     """Accepts the clear winners, best first. Returns the groups that won, but not clearly."""
-    trials, close = _grown(groups, seeds), []
+    close = []
     while trials:
         trials.sort(key=lambda trial: trial.verdict)
         best = trials.pop()
@@ -111,8 +119,7 @@ def _accept_best(groups: Groups, seeds: Sequence[Group]) -> list[Group]:
     return close
 
 
-def _grown(groups: Groups, seeds: Sequence[Group]) -> list[Trial]:
-    patience = PATIENCE + groups.columns.count // COLUMNS_A_TRY
+def _grown(groups: Groups, seeds: Sequence[Group], patience: int) -> list[Trial]:
     trials: list[Trial] = []
     for seed in seeds:
         if _is_taken(groups, seed) or any(_covers(trial, seed) for trial in trials):

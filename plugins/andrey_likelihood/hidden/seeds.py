@@ -21,6 +21,8 @@ SLACK, SLACK_SHARE = 8.0, 0.15
 MISFIT = 26.2
 # A larger knot is a dense graph, or holds several hidden causes; its triangles are tried instead.
 LARGEST_KNOT = 12
+# The triangles that are also tried with a neighbour; chosen on simulated tables.
+WIDENED = 4
 
 
 class Seeds:
@@ -70,6 +72,18 @@ class Seeds:
 
         knots = [each for each in knots if 3 < len(each) <= LARGEST_KNOT]
         return knots + sorted(triangles, key=company)
+
+    def widened(self) -> list[Group]:
+        """The clusters, and then the first triangles with one neighbour more.
+
+        Three weak, curved loadings may be too few to pin their cause down, where four are enough.
+        """
+        seeds, links = self.clusters(), nx.Graph(self._links)
+        triangles = [each for each in seeds if len(each) == 3][:WIDENED]
+        wider = [
+            each | {other} for each in triangles for other in sorted(nx.node_boundary(links, each))
+        ]
+        return list(dict.fromkeys(seeds + wider))
 
     def pairs(self) -> list[Group]:
         """Open links that fit badly as an arrow, or whose ends share a cause that may be false."""
