@@ -16,6 +16,7 @@ from andrey_core.timeline import is_series, unit_codes
 from andrey_likelihood.conditions import Conditions
 from andrey_likelihood.learn import Finding
 from andrey_likelihood.prepare import Prepared, prepare
+from andrey_likelihood.prepare.draft import listed
 from andrey_likelihood.prepare.unusable import LEAST_ROWS
 from andrey_likelihood.rows import reversal
 from andrey_likelihood.rows.account import account, reasons
@@ -115,9 +116,8 @@ def _check_stated_groups(table: Table, knowledge: Constraints, columns: Ints) ->
 def _effort_notes(table: Table, unfinished: Ints) -> list[str]:
     if not len(unfinished):
         return []
-    names = [repr(table.labels[each]) for each in sorted(unfinished)]
-    listed = ", ".join(names[:3]) + f" and {len(names) - 3:,} more" * (len(names) > 3)
+    names = listed([repr(table.labels[each]) for each in sorted(unfinished)], most=3)
     return [
-        f"The search ran out of effort around {listed}, where many graphs fit about as well. A "
+        f"The search ran out of effort around {names}, where many graphs fit about as well. A "
         "better one may exist; knowledge or fewer columns would narrow the choice."
     ]

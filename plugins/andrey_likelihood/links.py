@@ -59,14 +59,14 @@ def describe(found: Found, effect: int, parents: Columns) -> dict[int, tuple[flo
     """Each parent's strength, which for a linear Gaussian link is the partial R², and its sign."""
     score, sample, categories = found.score, found.score.sample, found.problem.categories
     rows, additive = sample.freedom * sample.count_of(effect), AdditiveScore(sample, score.prices)
-    terms, noise = additive.terms(effect, parents), additive.residual(effect, parents).var()
     described = {}
-    for cause, term in terms.items():
+    for cause, term in additive.terms(effect, parents).items():
         if (gain := score.gain(cause, effect, parents)) > 1e-6:
             gain += score.prices.matrix[cause, effect] + 0.5 * np.log(rows)
             strength = -np.expm1(-2 * gain / rows)
         else:
             # Too weak to pay its price, as a required edge may be.
+            noise = additive.residual(effect, parents).var()
             strength = term.var() / (term.var() + noise + 1e-300)
         named = categories[cause] or categories[effect]
         sign = "~" if named else _sign(sample.columns[cause].summary, term)

@@ -8,12 +8,13 @@ from andrey_likelihood.direction.clues import Clues, Margins, Surroundings
 from andrey_likelihood.direction.colliders import compelled
 from andrey_likelihood.model.sample import Sample
 from andrey_likelihood.problem import Problem
-from andrey_likelihood.recording import Recording, selective_share
+from andrey_likelihood.recording import selective_share
 from andrey_likelihood.scores.additive import AdditiveScore
 from andrey_likelihood.scores.family import Columns, Score
 from andrey_likelihood.scores.full import FullScore
 from andrey_likelihood.scores.prices import Prices
 from andrey_likelihood.search.graph import Found
+from andrey_likelihood.search.orders import Arc
 
 # A link's shape is read on this many rows, beside this many of its ends' other causes. More of
 # either gave no better directions on real tables.
@@ -26,23 +27,20 @@ def gather(found: Found, parents: list[Columns], widely: bool) -> Clues:
     """The clues to the arcs from ``parents``; their surroundings only if ``widely``."""
     size = found.problem.size
     arcs = [(cause, at) for at in range(size) for cause in sorted(parents[at]) if cause < size]
-    recordings = found.problem.recordings
     alone = len(found.problem.categories) == 2 and len(arcs) == 1
     return Clues(
         found.signs,
         np.array(arcs, int).reshape(-1, 2),
-        _margins(found, parents, arcs, recordings),
-        _surroundings(found, parents, arcs, recordings) if (widely or alone) and arcs else None,
+        _margins(found, parents, arcs),
+        _surroundings(found, parents, arcs) if (widely or alone) and arcs else None,
         _alone(found, *arcs[0]) if alone else None,
     )
 
 
-def _margins(
-    found: Found, parents: list[Columns], arcs: list[tuple[int, int]], recordings: list[Recording]
-) -> Margins:
+def _margins(found: Found, parents: list[Columns], arcs: list[Arc]) -> Margins:
     problem, sample = found.problem, found.score.sample
-    rows = sample.freedom * sample.rows
-    blur = np.array([each.blur for each in recordings])
+    rows = sample.free_rows
+    blur = np.array([each.blur for each in found.problem.recordings])
     if (gappy := np.flatnonzero(~sample.seen[: problem.size].all(axis=1))).size:
         summaries = np.array([column.summary for column in sample.columns])
         blur[gappy] += [selective_share(~sample.seen[each], summaries) for each in gappy]
@@ -85,9 +83,7 @@ def _alone(found: Found, cause: int, effect: int) -> Floats:
     return np.array([full if close is None else close * (effect - cause), full, additive])
 
 
-def _surroundings(
-    found: Found, parents: list[Columns], arcs: list[tuple[int, int]], recordings: list[Recording]
-) -> Surroundings:
+def _surroundings(found: Found, parents: list[Columns], arcs: list[Arc]) -> Surroundings:
     sample, size = found.score.sample, found.problem.size
     additive, own = AdditiveScore(sample, found.score.prices), frozenset(range(size))
     left = np.array([additive.residual(column, parents[column] - own) for column in range(size)])
@@ -109,12 +105,12 @@ def _surroundings(
         ((found.associated[:size] > RELATED) * apart).mean(axis=0),
         (partial * linked).sum(axis=0),
     ]
-    habits = np.array([each.habits for each in recordings])
-    tied = float(np.mean([each.tied for each in recordings]))
+    habits = np.array([each.habits for each in found.problem.recordings])
+    tied = float(np.mean([each.tied for each in found.problem.recordings]))
     return Surroundings(habits, closeness, np.column_stack(standing), tied)
 
 
-def _shapes(found: Found, parents: list[Columns], arcs: list[tuple[int, int]]) -> Floats:
+def _shapes(found: Found, parents: list[Columns], arcs: list[Arc]) -> Floats:
     """How much better a row the full model fits each link as it is than turned round."""
     score = found.score
     if not isinstance(score, FullScore):

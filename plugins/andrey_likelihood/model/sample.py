@@ -73,6 +73,11 @@ class Sample:
             self.freedom = adjustment.freedom
         self._all_rows = np.arange(self.rows)
 
+    @property
+    def free_rows(self) -> float:
+        """What the rows are worth once controls and groups have taken their share."""
+        return self.freedom * self.rows
+
     def rows_of(self, effect: int) -> Ints:
         """The rows on which a column is to be explained."""
         return self._all_rows if self._counted is None else np.flatnonzero(self._counted[effect])

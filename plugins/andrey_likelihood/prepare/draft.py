@@ -139,6 +139,6 @@ class Draft:
         return f"data row{'s' * (len(rows) > 1)} {listed([f'{place}' for place in places])}"
 
 
-def listed(names: Sequence[str]) -> str:
-    more = len(names) - NAMES_LISTED
-    return ", ".join(names[:NAMES_LISTED]) + f" and {more:,} more" * (more > 0)
+def listed(names: Sequence[str], most: int = NAMES_LISTED) -> str:
+    more = len(names) - most
+    return ", ".join(names[:most]) + f" and {more:,} more" * (more > 0)

@@ -17,7 +17,7 @@ MOST_LEAK = 0.3
 
 
 def _shared_variance(sample: Sample, associated: Floats) -> Floats:
-    return np.clip(2 * associated / (sample.freedom * sample.rows), 0, 0.999)
+    return np.clip(2 * associated / sample.free_rows, 0, 0.999)
 
 
 def complexity_prices(sample: Sample, associated: Floats) -> Floats:
@@ -37,4 +37,4 @@ def leak_prices(sample: Sample, associated: Floats, tolerance: float) -> Floats:
     """What a false edge could gain if the share ``tolerance`` of a common cause went unmodelled."""
     shared = _shared_variance(sample, associated)
     leak = np.minimum(tolerance * shared / (1 - shared), MOST_LEAK)
-    return -0.5 * sample.freedom * sample.rows * np.log1p(-(leak**2))
+    return -0.5 * sample.free_rows * np.log1p(-(leak**2))

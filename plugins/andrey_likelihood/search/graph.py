@@ -50,8 +50,8 @@ class Found(NamedTuple):
         return trust(self.signs, learnt())
 
 
-def sketch(problem: Problem, order: Sequence[int] | None = None) -> Found:
-    """The best graph under a cheap score, on the first rows, starting from ``order``."""
+def sketch(problem: Problem) -> Found:
+    """The best graph under a cheap score, on the first rows."""
     problem = problem.head(SEARCH_ROWS) if len(problem.values) > 2 * SEARCH_ROWS else problem
     sample = _sample(problem)
     associated, prices = associations(sample), Prices.expecting(problem.size, problem.required)
@@ -61,9 +61,9 @@ def sketch(problem: Problem, order: Sequence[int] | None = None) -> Found:
         for column, category in zip(sample.columns, problem.categories, strict=True)
     )
     score = (CountScore if counted else AdditiveScore)(sample, prices)
-    order = order or first_order(problem.knowledge.precedes)
+    order = first_order(problem.knowledge.precedes)
     search, state = _grow(problem, score, neighbours, order, 1 + counted)
-    seen = signs(problem, score, state, sample.freedom * sample.rows)
+    seen = signs(problem, score, state, sample.free_rows)
     return Found(problem, score, associated, search, state, {}, seen, neighbours)
 
 
@@ -85,7 +85,7 @@ def refine(found: Found) -> Found:
         neighbours = [frozenset(np.flatnonzero(each).tolist()) for each in problem.joinable.T]
     search, state = _grow(problem, score, neighbours, state.order, WIDENINGS)
     if found.trust < 1:
-        found = found._replace(signs=signs(problem, score, state, sample.freedom * sample.rows))
+        found = found._replace(signs=signs(problem, score, state, sample.free_rows))
     return found._replace(score=score, search=search, state=state)
 
 

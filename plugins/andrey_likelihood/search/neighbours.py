@@ -91,7 +91,7 @@ def _residual_gains(sample: Sample, families: Sequence[Family], residuals: Float
     gains = np.maximum(_gains(sample, residuals), _gains(sample, np.abs(residuals)))
     unit = residuals - residuals.mean(axis=1, keepdims=True)
     unit /= np.linalg.norm(unit, axis=1, keepdims=True) + 1e-300
-    between = 0.5 * (sample.freedom * sample.rows * (unit @ unit.T) ** 2 - np.log(sample.rows))
+    between = 0.5 * (sample.free_rows * (unit @ unit.T) ** 2 - np.log(sample.rows))
     gains[: sample.size] = np.maximum(gains[: sample.size], between.round(6))
     # A cause that acts only together with a parent shows in the residual times that parent.
     arcs = [
