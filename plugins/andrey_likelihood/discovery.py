@@ -16,8 +16,8 @@ from andrey_core.timeline import is_series, unit_codes
 from andrey_likelihood.conditions import Conditions
 from andrey_likelihood.learn import Finding
 from andrey_likelihood.prepare import Prepared, prepare
-from andrey_likelihood.prepare.draft import listed
-from andrey_likelihood.prepare.unusable import LEAST_ROWS
+from andrey_likelihood.prepare.draft import Profile, listed
+from andrey_likelihood.prepare.unusable import LEAST_ROWS, own_fault
 from andrey_likelihood.rows import reversal
 from andrey_likelihood.rows.account import account, reasons
 from andrey_likelihood.rows.arrange import arrange
@@ -34,15 +34,21 @@ class Discovery(NamedTuple):
     columns: Ints
 
 
-def discover(table: Table, knowledge: Constraints, seed: int, settings: Settings) -> Discovery:
+def discover(
+    table: Table,
+    knowledge: Constraints,
+    seed: int,
+    settings: Settings,
+    cleaned: Prepared | None = None,
+) -> Discovery:
     require_rows(table.shape[0], LEAST_ROWS, "likelihood")
     needed = (knowledge.required | knowledge.required.T).sum(axis=0) > 0
     with one_blas_thread():
         # Of two columns, neither can be spared to name the time or the units.
         spared = np.flatnonzero(needed | (table.shape[1] == 2)).tolist()
         declared, design = table.design, decide(table, spared)
-        original, prepared = table, _prepared(attrs.evolve(table, design=design), needed)
-        table, notes = prepared.table, list(prepared.notes)
+        prepared = cleaned or _prepared(attrs.evolve(table, design=design), needed)
+        table, notes = attrs.evolve(prepared.table, design=design), list(prepared.notes)
         if prepared.copies.any() and not is_series(design) and unit_codes(table, design) is None:
             table = table.take_rows(np.flatnonzero(~prepared.copies))
             notes.append(prepared.copies_note)
@@ -55,12 +61,21 @@ def discover(table: Table, knowledge: Constraints, seed: int, settings: Settings
             found = [e for e in solution.edges if not knowledge.required[e.cause, e.effect]]
             false = reversal.timeless(table, found)
             if any(edge.strength > reversal.SORTED for edge in false):
-                return _as_unordered(original, knowledge, seed, settings)
+                return _as_unordered(prepared, knowledge, seed, settings)
             solution = solution._replace(edges=[e for e in solution.edges if e not in false])
             notes += [reversal.DROPPED] * bool(false)
 
         def fit_units(units: Table, known: Constraints) -> Result:
-            return discover(units, known, seed, settings).result
+            faults = {
+                at: f"It {fault}."
+                for at, (column, values) in enumerate(
+                    zip(units.columns, units.values.T, strict=True)
+                )
+                if at not in units.design.role_columns
+                and (fault := own_fault(column, Profile.of(values), len(values)))
+            }
+            as_it_is = Prepared(units, faults, np.zeros(units.shape[0], bool), [], [])
+            return discover(units, known, seed, settings, as_it_is).result
 
         between, changes = between_units(table, arranged, solution.edges, knowledge, fit_units)
         edges = list(map(prepared.reconsidered, solution.edges + between))
@@ -87,9 +102,13 @@ def discover(table: Table, knowledge: Constraints, seed: int, settings: Settings
     return Discovery(result, solution.finding, solution.columns)
 
 
-def _as_unordered(table: Table, knowledge: Constraints, seed: int, settings: Settings) -> Discovery:
-    table = attrs.evolve(table, design=attrs.evolve(table.design, time=False))
-    found = discover(table, knowledge, seed, settings)
+def _as_unordered(
+    prepared: Prepared, knowledge: Constraints, seed: int, settings: Settings
+) -> Discovery:
+    design = attrs.evolve(prepared.table.design, time=False)
+    found = discover(
+        attrs.evolve(prepared.table, design=design), knowledge, seed, settings, prepared
+    )
     notes = [reversal.UNORDERED, *found.result.notes]
     return found._replace(result=attrs.evolve(found.result, notes=notes))
 

@@ -57,7 +57,7 @@ def conclude(found: Found, explained: Explained, problem: Problem) -> Finding:
     """``found`` may have more given columns than ``problem``, which stand for hidden causes."""
     clues = gather(found, explained.parents, widely=found.trust < 1)
     confidences = lean(clues.arcs, log_odds(clues, learnt()), problem.knowledge)
-    parents = _turned(found, explained.parents, confidences)
+    parents = _turned(explained.parents, confidences)
     threads, columns = found.score.sample.threads, range(problem.size)
     edges = []
     for effect, causes in enumerate(
@@ -78,17 +78,10 @@ def conclude(found: Found, explained: Explained, problem: Problem) -> Finding:
     return Finding(edges, explained.hidden, unfinished, found, clues)
 
 
-def _turned(found: Found, parents: list[Columns], arcs: dict[Arc, float]) -> list[Columns]:
-    """The parents under the arcs as they lean.
-
-    An effect that the search put before its causes linked them to each other. Once it is turned,
-    those links no longer pay, and go.
-    """
+def _turned(parents: list[Columns], arcs: dict[Arc, float]) -> list[Columns]:
+    """The parents under the arcs as they lean."""
     own = frozenset(range(len(parents)))
     turned = [set(each - own) for each in parents]
     for cause, effect in arcs:
         turned[effect].add(cause)
-    return [
-        old if new == old else (new - old) | found.score(column, new).parents
-        for column, (old, new) in enumerate(zip(parents, map(frozenset, turned), strict=True))
-    ]
+    return list(map(frozenset, turned))

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from andrey_bench.simulation import simulate
-from andrey_likelihood import learn
 from andrey_likelihood.direction.confidence import learnt
 from andrey_likelihood.model.sample import Sample
 from andrey_likelihood.problem import Problem
@@ -139,14 +138,6 @@ def test_only_exact_numbers_get_a_second_look_when_the_first_signs_are_poor(exac
     # Gaps that leave the table an even chance.
     signs[1] = -(signs @ learnt().signs) / learnt().signs[1]
     assert refine(found._replace(signs=signs)).trust == pytest.approx(exact)
-
-
-def test_a_link_between_two_causes_goes_once_their_effect_is_turned():
-    a, b, noise = np.random.default_rng(0).normal(size=(3, 1000))
-    found = sketch(problem_of(np.c_[a, b, a + b + noise]))
-    effect_first = [frozenset([2]), frozenset([0, 2]), frozenset()]
-    turned = learn._turned(found, effect_first, dict.fromkeys([(0, 2), (1, 2), (0, 1)], 0.6))
-    assert turned == [set(), set(), {0, 1}]
 
 
 @pytest.mark.parametrize("seed", [7, 15])

@@ -85,7 +85,8 @@ def _alone(found: Found, cause: int, effect: int) -> Floats:
 
 def _surroundings(found: Found, parents: list[Columns], arcs: list[Arc]) -> Surroundings:
     sample, size = found.score.sample, found.problem.size
-    additive, own = AdditiveScore(sample, found.score.prices), frozenset(range(size))
+    prices = Prices.expecting(size, found.problem.required)
+    additive, own = AdditiveScore(sample, prices), frozenset(range(size))
     left = np.array([additive.residual(column, parents[column] - own) for column in range(size)])
     left /= np.linalg.norm(left, axis=1, keepdims=True) + 1e-300
     correlations, apart = left @ left.T, 1 - np.eye(size)
@@ -112,9 +113,8 @@ def _surroundings(found: Found, parents: list[Columns], arcs: list[Arc]) -> Surr
 
 def _shapes(found: Found, parents: list[Columns], arcs: list[Arc]) -> Floats:
     """How much better a row the full model fits each link as it is than turned round."""
-    score = found.score
-    if not isinstance(score, FullScore):
-        score = FullScore(Sample(_thinned(found)), score.prices)
+    prices = Prices.expecting(found.problem.size, found.problem.required)
+    score = FullScore(Sample(_thinned(found)), prices)
     leads = []
     for cause, effect in arcs:
         fixed = found.problem.knowledge.fixes(cause, effect)
