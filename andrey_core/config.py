@@ -103,3 +103,16 @@ def spec_of(component: Any) -> dict[str, Any]:
     return spec | {
         key: spec_of(value) if _is_component(value) else value for key, value in values.items()
     }
+
+
+def part_within(component: Any, kind: str) -> Any:
+    """The first part of a ``kind`` in a ``component``, or in its spec, at any depth; else None.
+
+    >>> name_of(part_within(build("estimator", "stability"), "search"))
+    'orders'
+    """
+    values = attrs.asdict(component, recurse=False) if attrs.has(type(component)) else component
+    if not isinstance(values, Mapping):
+        return None
+    inner = (part_within(value, kind) for value in values.values())
+    return values.get(kind) or next(filter(None, inner), None)

@@ -79,6 +79,11 @@ class Design:
         return None if isinstance(self.unit, bool) else self.unit
 
     @property
+    def is_series(self) -> bool:
+        """Whether the rows are in time, by a column or by their order."""
+        return "time" in self.roles
+
+    @property
     def role_columns(self) -> tuple[int, ...]:
         """The columns of time, unit and condition, which are never effects."""
         columns = self.time_column, self.unit_column, self.condition

@@ -3,8 +3,10 @@
 import math
 import reprlib
 import unicodedata
+from collections.abc import Iterable
 
 MOST_CHARACTERS = 100
+MOST_LISTED = 8
 # Characters that move the cursor, reorder or hide text, or that UTF-8 or XML cannot hold.
 UNSHOWABLE = {"Cc", "Cf", "Cn", "Cs", "Zl", "Zp"}
 JOINERS = "\u200c\u200d"  # part of the spelling of Persian words and of emoji
@@ -34,6 +36,18 @@ def counted(number: int, noun: str) -> str:
     ('1 row', '2,500 rows')
     """
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(phrases: Iterable[str]) -> str:
+    """The first few ``phrases`` as one, with the number of the rest.
+
+    >>> listed(map(repr, ["age", "sex", 3])), listed("abcdefghijkl")
+    ("'age', 'sex' and 3", 'a, b, c, d, e, f, g, h and 4 more')
+    """
+    shown = list(phrases)
+    if len(shown) > MOST_LISTED + 1:
+        shown[MOST_LISTED:] = [f"{len(shown) - MOST_LISTED:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]])) or "nothing"
 
 
 def p_value_text(p_value: float) -> str:

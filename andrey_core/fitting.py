@@ -26,11 +26,10 @@ from andrey_core.knowledge import Constraints, Knowledge
 from andrey_core.parameters import LARGEST_NUMBER
 from andrey_core.protocols import Estimator, takes_of
 from andrey_core.requirements import require_no_empty_cells, require_numbers, require_pair
-from andrey_core.result import Result
+from andrey_core.result import DEFAULT_METHOD, Result
 from andrey_core.roles import Roles
 from andrey_core.table import Table
 
-DEFAULT_METHOD = registry.builtin("likelihood")
 ROLES_IN_WORDS = {
     "time": "takes the rows to be independent, and so cannot use time",
     "unit": "takes the rows to be independent, and so cannot use a unit",
@@ -74,7 +73,9 @@ def fit(
     def completed(found: Result) -> Result:
         check_result(found, table, constraints, method)
         metadata = {"algorithm": method, "rows": table.shape[0]} | found.metadata
-        return attrs.evolve(found, metadata=metadata, config=config, table=table)
+        return attrs.evolve(
+            found, metadata=metadata, config=config, table=table, estimator=estimator
+        )
 
     result = None
     notify("run_started", config=config)

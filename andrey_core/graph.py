@@ -157,6 +157,11 @@ class Graph:
                 hidden.append(HiddenCause(*zip(*links, strict=True)))
         return Graph(tuple(self.labels[column] for column in columns), edges, self.kind, hidden)
 
+    @property
+    def links(self) -> tuple[Edge, ...]:
+        """The edges between two columns: all but those from a column's own past."""
+        return tuple(edge for edge in self.edges if not edge.own_past)
+
     def ordered_edges(self) -> list[Edge]:
         """The edges that run forward in a causal order: those of lag 0 that point or lean."""
         leans = self.kind in LEANING_KINDS

@@ -244,6 +244,11 @@ class Constraints:
         """
         return Knowledge().resolve(range(columns))
 
+    @property
+    def needed(self) -> Bools:
+        """Marks the columns at either end of a required edge."""
+        return (self.required | self.required.T).sum(axis=0) > 0
+
     def take(self, columns: Sequence[int] | Ints) -> Constraints:
         """The constraints among ``columns``, in that order.
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from andrey_core import registry
 from andrey_core.config import build, name_of, under
 from andrey_core.display import briefly
 from andrey_core.errors import ConfigError, ConfigTypeError, nearest
@@ -125,7 +126,8 @@ def text(default: str | None, doc: str) -> Any:
 def part(kind: str, default: Any, doc: str, *, protocol: type | None = None) -> Any:
     """A field with a ``default`` spec and a ``doc``, for another component of some ``kind``.
 
-    ``protocol`` narrows what the kind allows.
+    ``protocol`` narrows what the kind allows. None stays None if that is the default; otherwise it
+    is the built-in ``none``, in a kind that can be switched off.
 
     >>> Toy = attrs.make_class("Toy", {"pruner": part("pruner", "cam", "Chooses the edges.")})
     >>> Toy({"use": "cam", "alpha": 0.01}).pruner.alpha
@@ -133,7 +135,10 @@ def part(kind: str, default: Any, doc: str, *, protocol: type | None = None) -> 
     """
 
     def convert(spec: Any, owner: object, field: attrs.Attribute) -> Any:
+        if spec is None and default is None:
+            return None
         with under(field.name):
+            spec = registry.preferring_builtin(kind, "none") if spec is None else spec
             component = build(kind, spec)
             if protocol and not isinstance(component, protocol):
                 method = next(name for name in vars(protocol) if name[0] != "_")

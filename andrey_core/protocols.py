@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from andrey_core.design import Design
     from andrey_core.effects import Effect, Estimate, Query, Study
     from andrey_core.files import PathLike
     from andrey_core.graph import Edge
     from andrey_core.knowledge import Constraints, Knowledge
     from andrey_core.numerics import Bools, Floats, Ints
+    from andrey_core.parts import BoundScore, Problem, RowIndex, Settings, Skeleton, Solution
     from andrey_core.result import Result
     from andrey_core.table import Table
 
@@ -172,6 +174,8 @@ class Cleaned:
         set_aside: The reason for each column that cannot take part, by its index.
         copies: For each row, whether it only repeats another.
         notes: Sentences on what was discounted.
+        compositions: The sets of columns that are shares of one whole. Those crowd each other out,
+            so that a link between two has no direction to be found.
 
     >>> import numpy as np
     >>> from andrey_core import Table
@@ -183,6 +187,7 @@ class Cleaned:
     set_aside: dict[int, str]
     copies: Bools
     notes: list[str]
+    compositions: Sequence[Set[int]] = ()
 
 
 @runtime_checkable
@@ -343,12 +348,101 @@ class EffectAnalysis(Protocol):
 class Cleaner(Protocol):
     """Discounts what in a table is no evidence.
 
-    >>> isinstance(object(), Cleaner)
-    False
+    >>> from andrey_core import build
+    >>> isinstance(build("cleaner", "likelihood"), Cleaner)
+    True
     """
 
     def clean(self, table: Table, needed: Bools) -> Cleaned:
         """What of the ``table`` is evidence. Of columns that repeat others, the ``needed`` stay."""
+
+
+@runtime_checkable
+class RowModel(Protocol):
+    """Allows for rows that are not independent. Its ``takes`` says which roles it knows.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("row_model", "auto"), RowModel)
+    True
+    """
+
+    def design(self, table: Table, knowledge: Constraints) -> Design:
+        """The design of the ``table``, with its time and its unit settled.
+
+        No column that the ``knowledge`` needs is given a role.
+        """
+
+    def index(self, table: Table, design: Design) -> RowIndex:
+        """Where each row of the ``table`` stands under a ``design`` that a fit took."""
+
+    def pose(
+        self,
+        cleaned: Cleaned,
+        declared: Design,
+        knowledge: Constraints,
+        settings: Settings,
+        solve: Callable[[Problem], Solution],
+    ) -> Result:
+        """The graph of a ``cleaned`` table, from the problems that it hands to ``solve``.
+
+        The table has the settled design, of which the user ``declared`` a part. Each problem keeps
+        the ``knowledge`` and carries the ``settings``.
+        """
+
+
+@runtime_checkable
+class Score(Protocol):
+    """Says how well some parents explain a column.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("score", "gaussian"), Score)
+    True
+    """
+
+    def bind(self, problem: Problem, edges: int) -> BoundScore:
+        """The score on the rows of a ``problem``, whose graph has about that many ``edges``."""
+
+
+@runtime_checkable
+class Search(Protocol):
+    """Finds the graph that a score likes best.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("search", "orders"), Search)
+    True
+    """
+
+    def search(self, score: Score, problem: Problem) -> Skeleton:
+        """The best graph it finds for a ``problem`` under a ``score``, within the knowledge."""
+
+
+@runtime_checkable
+class HiddenFinder(Protocol):
+    """Finds unmeasured common causes. Its ``takes`` says whether it can fit stated ones.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("hidden_finder", "factors"), HiddenFinder)
+    True
+    """
+
+    def explain(self, problem: Problem, search: Callable[[Problem], Skeleton]) -> Skeleton:
+        """What ``search`` finds in a ``problem``, with hidden causes for the links they explain.
+
+        It may hand ``search`` the problem with further given columns, which stand for such causes.
+        """
+
+
+@runtime_checkable
+class Orienter(Protocol):
+    """Weighs the direction of each link. It can neither add one nor remove one.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("orienter", "evidence"), Orienter)
+    True
+    """
+
+    def log_odds(self, skeleton: Skeleton) -> Floats:
+        """For each of the ``skeleton``'s ``arcs``, the log-odds that it points the right way."""
 
 
 @runtime_checkable

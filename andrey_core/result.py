@@ -12,7 +12,7 @@ import attrs
 import numpy as np
 
 from andrey_core.column import ColumnFinder, Label
-from andrey_core.config import build
+from andrey_core.config import build, part_within
 from andrey_core.design import Design, as_indices
 from andrey_core.edge import EDGE_TYPES, Edge, HiddenCause
 from andrey_core.effects import Effect
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+DEFAULT_METHOD = builtin("likelihood")
 DEFAULT_DIAGNOSTIC = builtin("residuals")
 DEFAULT_PLOTTER = builtin("layered")
 MOST_EDGES_ECHOED = 60
@@ -94,7 +95,7 @@ class Result:
         metadata: What else the method reports. It also shows the verdict's fields, ``set_aside``,
             ``stability`` and ``diagnostics`` in plain values, and a method may give them there.
         config: How to make the result again.
-        table: The data, which are never saved or compared.
+        table, estimator: The data and the method that was run, which are never saved or compared.
 
     >>> table = Table.from_data({"rain": [1, 2], "crop": [3, 5], "price": [9, 7]})
     >>> result = Result.of(table, [Edge(0, 1, 0.6), Edge(1, 2, 0.4, sign="-")], [0, 1, 2])
@@ -115,6 +116,7 @@ class Result:
     metadata: dict[str, Any] = attrs.field(factory=dict, converter=plain)
     config: dict[str, Any] = attrs.field(factory=dict, converter=plain)
     table: Table | None = attrs.field(default=None, eq=False)
+    estimator: Any = attrs.field(default=None, eq=False)
 
     def __attrs_post_init__(self) -> None:
         for name, section in self._sections_in_metadata().items():
@@ -273,6 +275,7 @@ class Result:
             metadata={k: v for k, v in self.metadata.items() if k not in attrs.fields_dict(Result)},
             config=self.config | {"focus": label},
             table=self.table and self.table.take_columns(kept),
+            estimator=self.estimator,
         )
 
     def leaning(self) -> Result:
@@ -285,6 +288,18 @@ class Result:
         return attrs.evolve(
             self, structure=self.structure.leaning(), config=self.config | {"leaning": True}
         )
+
+    def part(self, kind: str) -> Any:
+        """The component of that ``kind`` that found this graph; the default's, if it had none.
+
+        What works on from a graph asks for its cleaner and its row model, to see the same rows.
+
+        >>> from andrey_core.testing.samples import result
+        >>> result().part("cleaner") == build("cleaner", "likelihood")
+        True
+        """
+        used = part_within(self.estimator or self.config.get("estimator"), kind)
+        return build(kind, used or part_within(build("estimator", DEFAULT_METHOD), kind))
 
     def diagnose(self, data: Any = None, *, diagnostic: Any = DEFAULT_DIAGNOSTIC) -> Result:
         """This result with its ``diagnostics``: how well each column is explained.

@@ -66,9 +66,7 @@ def no_cycles(subject: Subject) -> None:
     _expect_honoured(subject, "With no knowledge", Knowledge())
 
 
-def knowledge_honoured(subject: Subject) -> None:
-    """Knowledge is kept exactly, even against the data, or refused with a KnowledgeError."""
-    labels = subject.arguments(0)[0].labels
+def knowledge_cases(labels: Sequence[Any]) -> dict[str, Knowledge]:
     cases: dict[str, dict[str, Any]] = {
         "the true edge reversed and required": {"required": [("b", "a")]},
         "the true edge required": {"required": [("a", "b")]},
@@ -86,9 +84,14 @@ def knowledge_honoured(subject: Subject) -> None:
             "allowed": [("c", "d"), ("c", "b")],
             "tiers": [["d"], ["a"]],
         }
-    for name, statements in cases.items():
+    return {name: Knowledge(**statements) for name, statements in cases.items()}
+
+
+def knowledge_honoured(subject: Subject) -> None:
+    """Knowledge is kept exactly, even against the data, or refused with a KnowledgeError."""
+    for name, knowledge in knowledge_cases(subject.arguments(0)[0].labels).items():
         with suppress(KnowledgeError):
-            _expect_honoured(subject, f"With {name}", Knowledge(**statements))
+            _expect_honoured(subject, f"With {name}", knowledge)
 
 
 def takes_what_it_declares(subject: Subject) -> None:

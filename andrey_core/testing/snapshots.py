@@ -9,6 +9,8 @@ import click
 import numpy as np
 import pandas as pd
 
+from andrey_core.parts import BoundScore
+
 
 def snapshot(value: Any) -> Any:
     """Nested lists of arrays and plain values, sharing nothing with ``value``."""
@@ -18,6 +20,9 @@ def snapshot(value: Any) -> Any:
         value = value.to_csv()
     elif isinstance(value, click.Command):
         value = [value.name, value.help, [each.name for each in value.params]]
+    elif isinstance(value, BoundScore):
+        columns = frozenset(range(value.problem.size))
+        value = [value.fit(column, columns - {column})[:2] for column in columns]
     elif isinstance(value, Path):
         value = value.read_bytes()
     elif hasattr(value, "savefig"):

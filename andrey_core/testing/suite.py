@@ -9,13 +9,14 @@ import attrs
 
 from andrey_core.config import build, name_of
 from andrey_core.kinds import methods_of
-from andrey_core.testing import effects, general, graphs, outlets, samples, statistics
+from andrey_core.testing import effects, general, graphs, outlets, samples, seams, statistics
 from andrey_core.testing.subject import Arguments, ConformanceError, Subject
 
 Rule = Callable[[Subject], None]
 _SIGNIFICANCE = (statistics.false_positive_rate, statistics.power)
 _GRAPH = (graphs.no_cycles, graphs.knowledge_honoured)
 
+_SKELETON = (seams.valid_skeleton, seams.skeleton_keeps_knowledge)
 # By the protocol's method: its sample arguments, and the rules that are its own.
 _CONTRACTS: dict[str, tuple[Callable[..., Arguments], Sequence[Rule]]] = {
     "fit": (graphs.fit_arguments, [graphs.valid_result, *_GRAPH, graphs.takes_what_it_declares]),
@@ -34,6 +35,11 @@ _CONTRACTS: dict[str, tuple[Callable[..., Arguments], Sequence[Rule]]] = {
     "read": (lambda seed, sample: (Path(sample),), [outlets.valid_knowledge]),
     "read_table": (lambda seed, sample: (Path(sample),), [outlets.valid_table]),
     "clean": (outlets.clean_arguments, [outlets.valid_cleaning]),
+    "pose": (seams.pose_arguments, [seams.roles_kept, seams.edges_carried_back]),
+    "bind": (seams.bind_arguments, [seams.valid_families, seams.rows_allowed_for]),
+    "search": (seams.search_arguments, [*_SKELETON, seams.given_columns_used]),
+    "explain": (seams.explain_arguments, [*_SKELETON, seams.stated_groups_kept]),
+    "log_odds": (seams.orient_arguments, [seams.valid_log_odds]),
     "export": (lambda seed: (samples.result(seed),), [outlets.exports_any_result]),
     "plot": (lambda seed: (samples.result(seed),), [outlets.plots_any_result]),
     "diagnose": (outlets.diagnose_arguments, [outlets.valid_findings]),

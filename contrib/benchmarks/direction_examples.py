@@ -11,6 +11,9 @@ import pandas as pd
 from andrey_bench.mechanisms import FAMILIES
 from andrey_bench.simulation import simulate
 
+import andrey_core
+from andrey_core.parts import Skeleton
+
 MOST_ROWS = 3000
 
 
@@ -23,6 +26,21 @@ class Example(NamedTuple):
     table: pd.DataFrame
     arrows: set
     weight: float = 1.0
+
+
+def skeleton_of(example: Example) -> Skeleton | None:
+    """What the default hands its orienter; None if too few columns can take part."""
+
+    class Witness:
+        seen = None
+
+        def log_odds(self, skeleton):
+            self.seen = skeleton
+            return np.zeros(len(skeleton.arcs))
+
+    witness = Witness()
+    andrey_core.discover(example.table, row_model="none", orienter=witness)
+    return witness.seen
 
 
 def tiered(path: Path) -> Iterator[Example]:

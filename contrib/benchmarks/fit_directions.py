@@ -1,6 +1,6 @@
 """Fits the weights behind the default's confidence, and validates them by table.
 
-Which search a table gets depends on the weights in use, so run this twice after a large change.
+These weights only turn links. ``fit_trust.py`` fits those that choose how a table is searched.
 """
 
 import json
@@ -11,29 +11,23 @@ from typing import NamedTuple
 
 import click
 import numpy as np
-from andrey_likelihood.direction import confidence
-from andrey_likelihood.direction.clues import LEADS, STANDING, Clues
-from andrey_likelihood.direction.confidence import Weights
-from andrey_likelihood.direction.gathering import gather
-from andrey_likelihood.direction.leaning import lean
-from andrey_likelihood.discovery import discover
-from andrey_likelihood.links import without_leaks
-from andrey_likelihood.recording import HABITS
-from andrey_likelihood.search.signs import SIGNS
-from andrey_likelihood.solving import Settings
-from direction_examples import Example, listed_pairs, pairs_within, simulated, tiered
+from andrey_direction import confidence
+from andrey_direction.clues import LEADS, STANDING, Clues
+from andrey_direction.confidence import Weights
+from andrey_direction.gathering import gather
+from andrey_likelihood.leaning import lean
+from andrey_models.recording import HABITS
+from direction_examples import Example, listed_pairs, pairs_within, simulated, skeleton_of, tiered
 from harness import Markdown
 from scipy.special import expit
 
-from andrey_core import Constraints, Table
-from andrey_core.design import Design
+from andrey_core import Constraints
 from andrey_core.edge import SUPPORTED
 
 FOLDS = 10
 # A standard Gaussian prior on each weight.
 RIDGE = 1.0
 NAMES = {
-    "signs": SIGNS,
     "margins": confidence.MARGIN_CLUES,
     "habits": (*HABITS, "closeness"),
     "surroundings": ("habits", "ties to roots", *STANDING),
@@ -57,14 +51,12 @@ class Case(NamedTuple):
 
 
 def case_of(example: Example) -> Case | None:
-    table, settings = Table.from_data(example.table), Settings()
-    table = Table(table.values, table.columns, Design(time=False, unit=False))
-    _, finding, columns = discover(table, Constraints.none(table.shape[1]), 0, settings)
-    if finding is None or not len((clues := finding.clues).arcs):
+    if (skeleton := skeleton_of(example)) is None or not skeleton.arcs:
         return None
-    if example.real and clues.surroundings is None:
-        clues = gather(finding.found, without_leaks(finding.found, settings.tolerance), widely=True)
-    labels = [table.labels[each] for each in columns]
+    clues, labels = (
+        gather(skeleton, example.real or skeleton.trust < 1),
+        skeleton.score.problem.labels,
+    )
     truth = np.array([[(a, b) in example.arrows for b in labels] for a in labels], int)
     return Case(example.source, example.real, clues, truth - truth.T, example.name, example.weight)
 
@@ -90,16 +82,10 @@ def logistic(clues: list, verdicts: list, says: list) -> np.ndarray:
 def fit(cases: list[Case]) -> Weights:
     pairs = [case for case in cases if case.clues.leads is not None]
     graphs = [case for case in cases if case.clues.leads is None]
-    signs = logistic(
-        [case.clues.signs[None] for case in graphs],
-        [np.array([-1 if case.real else 1]) for case in graphs],
-        [2] * len(graphs),
-    )
-    trusts = [confidence.trust(case.clues.signs, Weights(*[signs] * 5)) for case in cases]
     margins = logistic(
         [confidence.margin_clues(case.clues.margins) for case in cases],
         [case.verdicts for case in cases],
-        trusts,
+        [case.clues.trust for case in cases],
     )
     real = [case for case in graphs if case.real]
     verdicts, evenly = [case.verdicts for case in real], [1] * len(real)
@@ -113,7 +99,7 @@ def fit(cases: list[Case]) -> Weights:
         [case.verdicts for case in pairs],
         [case.weight for case in pairs],
     )
-    return Weights(signs, margins, habits, logistic(around, verdicts, evenly), pair)
+    return Weights(margins, habits, logistic(around, verdicts, evenly), pair)
 
 
 def judged(case: Case, weights: Weights) -> list[tuple[float, bool]]:
@@ -157,7 +143,7 @@ def write(weights: Weights) -> None:
         key: dict(zip(NAMES[key], values.round(3).tolist(), strict=True))
         for key, values in weights._asdict().items()
     }
-    path = files("andrey_likelihood.direction") / "weights.json"
+    path = files("andrey_direction") / "weights.json"
     Path(str(path)).write_text(json.dumps(named, indent=2) + "\n")
 
 

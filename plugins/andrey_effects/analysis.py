@@ -12,7 +12,7 @@ from andrey_core.errors import DataError
 from andrey_core.knowledge import Knowledge
 from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.parameters import part
-from andrey_core.protocols import Cleaner, EffectEstimator
+from andrey_core.protocols import Cleaner, EffectEstimator, RowModel
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
@@ -29,6 +29,8 @@ SLIGHT = 0.1
 USUAL_SPREADS = (0.2, 1000)
 # A fit costs the cube of its terms; this many columns take about a minute.
 MOST_ADJUSTED = 300
+# A discovery under this knowledge has nothing to search, and still tells how the rows came about.
+NO_LINKS = Knowledge(allowed=[], hidden=[])
 
 
 @attrs.frozen(kw_only=True)
@@ -46,8 +48,11 @@ class BackDoor:
     estimator: EffectEstimator = part(
         "effect_estimator", builtin("doubly_robust"), "Estimates the effect for one set of columns."
     )
-    cleaner: Cleaner = part(
-        "cleaner", builtin("likelihood"), "Discounts codes such as -999, and wild or copied rows."
+    cleaner: Cleaner | None = part(
+        "cleaner", None, "Discounts what is no evidence; None takes the one that found the graph."
+    )
+    row_model: RowModel | None = part(
+        "row_model", None, "Places rows in time and units; None takes the one that found the graph."
     )
 
     def analyse(
@@ -63,15 +68,19 @@ class BackDoor:
         ``graph`` is a found result, or a call that finds one; links are searched for only if
         ``knowledge`` does not fix what to adjust for. ``seed`` fixes every random choice.
         """
-        cleaned = cleaned_for(query, table, self.cleaner)
+        # A mistake in the knowledge is refused before any work.
+        knowledge.resolve(table.labels)
+        first = graph if isinstance(graph, Result) else graph(NO_LINKS)
+        cleaned = cleaned_for(query, table, self.cleaner or first.part("cleaner"))
         coding = Coding.of(cleaned.table, query)
-        plan = Plan.of(table, query, knowledge, graph, seed)
+        plan = Plan.of(table, query, knowledge, first, graph if callable(graph) else None, seed)
         if len(columns := plan.choice.columns) > MOST_ADJUSTED:
             raise DataError(
                 f"An effect can be adjusted for at most {MOST_ADJUSTED} columns, and here "
                 f"{len(columns):,} may need it. Choose fewer."
             )
-        sample = Sample.of(cleaned, coding, query, plan.found, plan.lag)
+        index = (self.row_model or first.part("row_model")).index(cleaned.table, plan.found.design)
+        sample = Sample.of(cleaned, coding, query, plan.found, index, plan.lag)
         sample.thin(len(sample.columns(columns)), seed)
         with one_blas_thread():
             return _effect(plan, coding, Fitter(self.estimator, sample, plan.choice, seed))

@@ -10,15 +10,11 @@ from andrey_core.errors import ConfigError, DataError
 from andrey_core.knowledge import Knowledge
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_core.timeline import is_series
 from andrey_effects.adjustment import Choice, choose
 from andrey_effects.coding import unfit
 from andrey_effects.order import Order
 from andrey_effects.series import usual_lag
 from andrey_effects.thresholds import doubting_thresholds
-
-# A discovery under this knowledge has nothing to search, and still tells how the rows came about.
-NO_LINKS = Knowledge(allowed=[], hidden=[])
 
 
 @attrs.frozen(eq=False)
@@ -30,7 +26,7 @@ class Plan:
 
     >>> table = Table.from_data({"age": [1, 2], "drug": [0, 1], "pain": [3, 1]})
     >>> no_edges = Result.of(table, [], range(3))
-    >>> Plan.of(table, Query(cause=1, outcome=2), Knowledge(), no_edges, 0).choice.likeliest
+    >>> Plan.of(table, Query(cause=1, outcome=2), Knowledge(), no_edges, None, 0).choice.likeliest
     (0,)
     """
 
@@ -48,17 +44,15 @@ class Plan:
         table: Table,
         query: Query,
         knowledge: Knowledge,
-        graph: Result | Callable[[Knowledge], Result],
+        found: Result,
+        search: Callable[[Knowledge], Result] | None,
         seed: int,
     ) -> "Plan":
-        """The plan for ``query`` in ``table``; the arguments are those of ``BackDoor.analyse``."""
-        # A mistake in the knowledge is refused before any work.
-        knowledge.resolve(table.labels)
-        found = _own_roles(graph if isinstance(graph, Result) else graph(NO_LINKS), query)
-        searched, lag = isinstance(graph, Result), None
-        if is_series(found.design):
-            if callable(graph):
-                found = _own_roles(graph(knowledge), query)
+        """The plan for ``query`` in ``table``. With a ``search``, ``found`` has only the design."""
+        found, searched, lag = _own_roles(found, query), search is None, None
+        if found.design.is_series:
+            if search:
+                found = _own_roles(search(knowledge), query)
             searched = True
             lag = usual_lag(found.structure, query) if query.lag is None else query.lag
         elif query.lag:
@@ -76,10 +70,10 @@ class Plan:
         else:
             if fixed is None:
                 _require_in_graph(found, query)
-            if not searched and callable(graph):
+            if not searched and search:
                 # The search is not told that the cause comes first. The graph is then the one
                 # that `discover` shows, and can warn that the arrow runs the other way.
-                linked = graph(knowledge)
+                linked = search(knowledge)
                 found, searched = attrs.evolve(linked, design=found.design), True
             choice = choose(
                 doubting_thresholds(found.structure, table, query), order, candidates, seed

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 import numpy as np
+from andrey_models.families import with_past
 
 from andrey_core.column import Column
 from andrey_core.display import counted
 from andrey_core.effects import Query, Study
 from andrey_core.effects.words import listed
 from andrey_core.numerics import Bools, Floats, Ints
+from andrey_core.parts import RowIndex, Timeline
 from andrey_core.protocols import Cleaned
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_core.timeline import is_series, timeline, unit_codes, with_past
 from andrey_effects.coding import Coding, unfit
 from andrey_effects.series import calendar, recalled
 
@@ -39,7 +40,7 @@ class Sample:
     >>> table = Table.from_data({"x": [1, 2, 4, 8], "y": [1, None, 3, 2], "z": [0, 1, 1, 5]})
     >>> query, found = Query(cause=0, outcome=1), Result.of(table, [], range(3))
     >>> cleaned = Cleaned(table, {}, np.zeros(4, bool), [])
-    >>> Sample.of(cleaned, Coding.of(table, query), query, found, None).study([2]).rows
+    >>> Sample.of(cleaned, Coding.of(table, query), query, found, RowIndex(), None).study([2]).rows
     3
     """
 
@@ -53,17 +54,23 @@ class Sample:
 
     @classmethod
     def of(
-        cls, cleaned: Cleaned, coding: Coding, query: Query, found: Result, lag: int | None
+        cls,
+        cleaned: Cleaned,
+        coding: Coding,
+        query: Query,
+        found: Result,
+        index: RowIndex,
+        lag: int | None,
     ) -> "Sample":
-        """The sample of ``cleaned`` for ``query`` at ``lag``, in the design that ``found`` took."""
+        """The sample of ``cleaned`` for ``query`` at ``lag``, as ``found`` took its rows."""
         table, design = cleaned.table, found.design
         rows: Ints = np.arange(table.shape[0])
-        units = unit_codes(table, design)
+        units = index.units
         sample = cls(table, coding, rows, notes=list(cleaned.notes))
         if design.condition not in (None, query.cause):
             sample._add_condition(query, design.condition)
-        if is_series(design):
-            rows = sample._add_time(query, found, lag or 0)
+        if index.timeline:
+            rows = sample._add_time(query, found, index.timeline, index.trends, lag or 0)
         elif units is None and (copies := int(cleaned.copies.sum())):
             rows = rows[~cleaned.copies]
             sample.notes.append(f"Left out {counted(copies, 'row')} that copy an earlier one.")
@@ -73,7 +80,7 @@ class Sample:
         sample._keep(rows[complete])
         if units is not None and complete.any():
             sample._add_units(units[rows[complete]])
-        taken = {"time": is_series(design), "unit": units is not None}
+        taken = {"time": design.is_series, "unit": units is not None}
         if inferred := [role for role in taken if taken[role] and role not in table.design.roles]:
             remedy = " and ".join(f"{role}=False (--{role} false)" for role in inferred)
             what = " ".join({"time": "as a series", "unit": "in units"}[role] for role in inferred)
@@ -128,18 +135,20 @@ class Sample:
             names = listed(column.levels[level] for level in setting)
             self.notes.append(f"Outcomes under {names} are not used: the experiment acts on them.")
 
-    def _add_time(self, query: Query, found: Result, lag: int) -> Ints:
+    def _add_time(
+        self, query: Query, found: Result, line: Timeline, trends: Floats | None, lag: int
+    ) -> Ints:
         """Returns the rows with a past and a future, in order."""
         table, design = self.table, found.design
-        line, size = timeline(table, design), table.shape[1]
+        size = table.shape[1]
         barred = {*design.role_columns, *map(table.labels.index, found.set_aside)}
         barred -= {query.cause, query.outcome}
         usable = [at for at in range(size) if at not in barred and not unfit(table, at)]
         pairs = recalled(found.structure, query, lag, usable)
         waves = np.bincount(line.units)[line.units]
         pairs = [each for each in pairs if each[1] <= np.median(waves) - lag - LEAST_WAVES]
-        self.table = with_past(table, design, pairs)
-        cycles = calendar(table, design, line)
+        self.table = with_past(table, line, pairs)
+        cycles = calendar(line, trends)
         self.always += [*range(size, size + len(pairs)), *self._append(cycles)]
 
         later, earlier = np.full(table.shape[0], -1), line.earlier(lag)

@@ -4,12 +4,10 @@ import networkx
 import numpy as np
 
 from andrey_core.column import Column
-from andrey_core.design import Design
 from andrey_core.effects import Query
 from andrey_core.graph import Graph
 from andrey_core.numerics import Floats
-from andrey_core.table import Table
-from andrey_core.timeline import Timeline, waves
+from andrey_core.parts import Timeline
 
 # A weak link may have no edge, so the last steps of this many columns are adjusted for in any case.
 MOST_RECALLED = 12
@@ -49,13 +47,8 @@ def recalled(graph: Graph, query: Query, lag: int, usable: list[int]) -> list[tu
     return sorted(pairs.union((at, step) for at in nearest for step in STEPS_RECALLED))
 
 
-def calendar(table: Table, design: Design, line: Timeline) -> list[tuple[Column, Floats]]:
-    """Each row's step on ``line``, and the drift and swings that ``design`` found in ``table``.
-
-    >>> table = Table.from_data({"x": range(48)})
-    >>> len(calendar(table, Design(time=True, periods=[24]), Timeline.of(np.arange(48.0))))
-    3
-    """
+def calendar(line: Timeline, trends: Floats | None) -> list[tuple[Column, Floats]]:
+    """Each row's step on ``line``, and the terms of its ``trends``, as columns to adjust for."""
     # Rounding makes equal phases equal, so that a curve along them has distinct knots.
-    found = waves(table, design).round(9)
-    return [(Column("time"), cells) for cells in (line.steps * 1.0, *found.T)]
+    terms = () if trends is None else trends.round(9).T
+    return [(Column("time"), cells) for cells in (line.steps * 1.0, *terms)]

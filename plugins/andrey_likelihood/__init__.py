@@ -1,1 +1,1 @@
-"""The default method: one penalised likelihood for every kind of link."""
+"""The default method, which calls its six parts in order."""

@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 import numpy as np
+from andrey_models.design import predict
+from andrey_models.features import Features
+from andrey_models.sample import LEAST_PART_ROWS, ColumnFit, Sample
 from scipy.special import ndtr, ndtri
 
 from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import standardize
 from andrey_core.numerics.threads import one_blas_thread
+from andrey_core.parts import Problem, Settings
 from andrey_core.protocols import Curve, FamilyFit
 from andrey_core.requirements import require_rows
 from andrey_core.table import Table
-from andrey_likelihood.model.design import predict
-from andrey_likelihood.model.features import Features
-from andrey_likelihood.model.sample import LEAST_PART_ROWS, ColumnFit, Sample
-from andrey_likelihood.problem import Problem
 
 # Enough for a smooth picture: quantiles of the noise, stops along a curve, and rows to average.
 NOISE_POINTS = 25
@@ -51,7 +51,7 @@ class _Model:
                 values=standard,
                 categories=self.categories,
                 knowledge=Constraints.none(1),
-                seed=seed,
+                settings=Settings(seed, workers=1),
             )
         )
         self.causes = {c: self.sample.columns[c].features for c in range(1, table.shape[1])}

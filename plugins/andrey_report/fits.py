@@ -5,12 +5,12 @@ from functools import cache
 
 import attrs
 import numpy as np
+from andrey_models.families import families, varies_within, with_levels
 
 from andrey_core.column import Column
 from andrey_core.config import build
 from andrey_core.edge import Edge
 from andrey_core.errors import DataError
-from andrey_core.families import families, varies_within, with_levels
 from andrey_core.numerics.sampling import sample_rows
 from andrey_core.protocols import Curve, FamilyFit
 from andrey_core.registry import builtin

@@ -7,17 +7,17 @@ from typing import Any
 
 import attrs
 import numpy as np
+from andrey_models.families import design_taken, families, varies_within, with_levels
 
 from andrey_core.cautions import cautions
 from andrey_core.errors import DataError
-from andrey_core.families import design_taken, families, varies_within, with_levels
 from andrey_core.graph import Label
 from andrey_core.hooks import stage
 from andrey_core.numerics import Ints
 from andrey_core.numerics.sampling import sample_rows
 from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.parameters import integer, level, part
-from andrey_core.protocols import Cleaner, FamilyFit, FamilyRegressor, IndependenceTest
+from andrey_core.protocols import Cleaner, FamilyFit, FamilyRegressor, IndependenceTest, RowModel
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
@@ -36,19 +36,23 @@ class ResidualDiagnostic:
         "regressor", builtin("likelihood"), "Fits a column on its causes.", protocol=FamilyRegressor
     )
     test: IndependenceTest = part("independence_test", builtin("hsic_gamma"), "Tests residuals.")
-    cleaner: Cleaner = part(
-        "cleaner", builtin("likelihood"), "Discounts codes such as -999, and wild or copied rows."
+    cleaner: Cleaner | None = part(
+        "cleaner", None, "Discounts what is no evidence; None takes the one that found the graph."
+    )
+    row_model: RowModel | None = part(
+        "row_model", None, "Places rows in time and units; None takes the one that found the graph."
     )
 
     def diagnose(self, table: Table, result: Result) -> dict[str, Any]:
         # The fit did not rest on codes such as -999 or on wild rows, so they are no doubt of it.
         edges, design = result.structure.edges, design_taken(table, result)
         linked = np.isin(range(table.shape[1]), [(edge.cause, edge.effect) for edge in edges])
-        cleaned = self.cleaner.clean(attrs.evolve(table, design=design), linked)
+        cleaner = self.cleaner or result.part("cleaner")
+        cleaned = cleaner.clean(attrs.evolve(table, design=design), linked)
         whole = cleaned.table
         if not (design.roles or design.repeating):
             whole = whole.take_rows(np.flatnonzero(~cleaned.copies))
-        wide, causes, units, _ = families(whole, result)
+        wide, causes, units, _ = families(whole, result, self.row_model)
         labels, rows = wide.labels, _sample(wide, list(causes), units, self.most_rows)
         sample, units = wide.take_rows(rows), None if units is None else units[rows]
         fits = {}

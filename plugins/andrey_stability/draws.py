@@ -7,8 +7,8 @@ import numpy as np
 
 from andrey_core.design import Design
 from andrey_core.numerics import Ints
+from andrey_core.parts import RowIndex, Timeline
 from andrey_core.table import Table
-from andrey_core.timeline import is_series, timeline, unit_codes
 
 # With fewer, the halves would be a handful of the same ones; ten units have 252.
 LEAST_LOTS = 10
@@ -30,15 +30,17 @@ class Draws:
     noun: str
 
     @classmethod
-    def of(cls, table: Table, design: Design, order: Ints, fraction: float) -> Self:
+    def of(
+        cls, table: Table, design: Design, index: RowIndex, order: Ints, fraction: float
+    ) -> Self:
         """Lots are numbered along the rows in ``order``, so that no label or position decides."""
-        units, strata = unit_codes(table, design), np.zeros(table.shape[0], int)
+        units, strata = index.units, np.zeros(table.shape[0], int)
         if design.condition is not None:
             strata = _numbered(table.values[:, design.condition], order)
         if units is not None and units.max() + 1 >= LEAST_LOTS:
             lots, noun = units, "whole units"
-        elif is_series(design):
-            lots, length = _blocks(table, design)
+        elif index.timeline:
+            lots, length = _blocks(index.timeline, design.max_lag)
             noun = f"blocks of {length:,} steps"
         else:
             lots, noun = np.arange(table.shape[0]), ""
@@ -70,14 +72,13 @@ def _numbered(values: np.ndarray, order: Ints) -> Ints:
     return np.argsort(np.argsort(first))[codes]
 
 
-def _blocks(table: Table, design: Design) -> tuple[Ints, int]:
+def _blocks(line: Timeline, max_lag: int) -> tuple[Ints, int]:
     """Runs of steps within units, and their length."""
-    line = timeline(table, design)
     steps = len(line.order)
-    length = max(STEPS_PER_LAG * max(design.max_lag, 1), steps // (2 * LEAST_LOTS))
+    length = max(STEPS_PER_LAG * max(max_lag, 1), steps // (2 * LEAST_LOTS))
     length = min(length, steps // LEAST_BLOCKS)
     units = line.units[line.order]
     within = np.arange(steps) - np.searchsorted(units, units)
-    blocks = np.zeros(table.shape[0], int)
+    blocks = np.zeros(len(line.steps), int)
     blocks[line.order] = units * steps + within // length
     return blocks, length

@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from andrey_models.families import unit_means, varies_within
 
-from andrey_core.families import unit_means, varies_within
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.numerics.layout import standardize
 from andrey_core.protocols import FamilyFit, IndependenceTest

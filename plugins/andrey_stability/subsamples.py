@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 
 import attrs
 import numpy as np
+from andrey_models.families import design_taken
 
 from andrey_core.errors import DataError
-from andrey_core.families import design_taken
 from andrey_core.hooks import observing
 from andrey_core.knowledge import Constraints
 from andrey_core.numerics import Ints
@@ -17,7 +17,6 @@ from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.protocols import Estimator
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_core.wording import links
 from andrey_stability.draws import Draws
 
 Arrow = tuple[int, int, int]  # cause, effect, lag
@@ -61,15 +60,21 @@ class Subsamples:
         """What the ``whole`` fit set aside stays out: in a subsample, a duplicate might be the
         column that is kept, and a row number no longer looks like one."""
         design = design_taken(table, whole)
+        index = attrs.evolve(whole, estimator=estimator).part("row_model").index(table, design)
         roles = np.array([*design.role_columns, *design.repeating], int)
         kept = np.flatnonzero([label not in whole.set_aside for label in table.labels])
         order: Ints = np.arange(table.shape[0])
         if len(kept) < 2:
             return cls(
-                estimator, table, knowledge, seed, Draws.of(table, design, order, fraction), kept
+                estimator,
+                table,
+                knowledge,
+                seed,
+                Draws.of(table, design, index, order, fraction),
+                kept,
             )
         _, order, columns = canonical_layout(table.values[:, kept])
-        draws = Draws.of(table, design, order, fraction)
+        draws = Draws.of(table, design, index, order, fraction)
         # Each subsample finds its own lags and swings, since those are part of what may vary.
         design = attrs.evolve(design, max_lag=0, drift=0, periods=(), seasons=())
         columns = np.append(kept[columns], np.setdiff1d(roles, kept))
@@ -99,7 +104,7 @@ def _outcome(rows: int, result: Result, knowledge: Constraints, columns: list[in
     arrows: dict[Arrow, float] = {}
     groups = [cause.effects for cause in result.structure.hidden]
     ordered, leanings = set(result.structure.ordered_edges()), set()
-    for edge in links(result):
+    for edge in result.structure.links:
         ends = columns[edge.cause], columns[edge.effect]
         if edge.marks == ("arrow", "arrow"):
             groups.append((edge.cause, edge.effect))

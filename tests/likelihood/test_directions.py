@@ -6,11 +6,11 @@ import networkx
 import numpy as np
 import pandas as pd
 import pytest
-from andrey_likelihood.direction.clues import Clues, Margins, Surroundings
-from andrey_likelihood.direction.colliders import compelled
-from andrey_likelihood.direction.confidence import learnt, log_odds
-from andrey_likelihood.direction.leaning import lean
-from andrey_likelihood.recording import HABITS
+from andrey_direction.clues import Clues, Margins, Surroundings
+from andrey_direction.colliders import compelled
+from andrey_direction.confidence import learnt, log_odds
+from andrey_likelihood.leaning import lean
+from andrey_models.recording import HABITS
 from scipy.special import expit
 
 from andrey_core import Knowledge, direction, discover
@@ -65,7 +65,7 @@ def made_up_clues(rng, size, leads=None):
     arcs = np.array(list(combinations(range(size), 2)))
     none = np.zeros(len(arcs))
     margins = Margins(1000, none, none + 50, none, none > 0, none > 0)
-    return Clues(np.array([1, -2, 0.5, 0, 0.5, 0.5, 2]), arcs, margins, around, leads)
+    return Clues(0.0, arcs, margins, around, leads)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from andrey_bench.simulation import simulate
-from andrey_likelihood import workers
-from andrey_likelihood.search import graph
+from andrey_models import workers
+from andrey_search import search
 
 from andrey_core import DataError, Knowledge, Table, build, discover
 from andrey_core.metrics import compare
@@ -97,7 +97,7 @@ def test_a_mixed_table_is_recovered_whatever_its_units_and_order(options):
 
 
 def test_a_long_table_is_confirmed_on_more_rows_with_any_number_of_workers(monkeypatch):
-    monkeypatch.setattr(graph, "SEARCH_ROWS", 100)
+    monkeypatch.setattr(search, "SEARCH_ROWS", 100)
     monkeypatch.setattr(workers, "LEAST_ROWS", 0)
     a, b, noise = np.random.default_rng(0).uniform(size=(3, 6000))
     table = {"a": a, "b": b, "y": a + 0.08 * b + noise}

@@ -2,17 +2,17 @@
 
 import numpy as np
 import pytest
-from andrey_likelihood.hidden.beliefs import CURVED, STRAIGHT
-from andrey_likelihood.hidden.driver import fit_driver
-from andrey_likelihood.hidden.factors import Factors, correlations, fit_factors, tangled
-from andrey_likelihood.hidden.family import Family
-from andrey_likelihood.hidden.laws import law_nats
-from andrey_likelihood.hidden.measured import Measured
-from andrey_likelihood.hidden.shapes import shared_nats
-from andrey_likelihood.problem import Problem
+from andrey_hidden.beliefs import CURVED, STRAIGHT
+from andrey_hidden.driver import fit_driver
+from andrey_hidden.factors import Factors, correlations, fit_factors, tangled
+from andrey_hidden.family import Family
+from andrey_hidden.laws import law_nats
+from andrey_hidden.measured import Measured
+from andrey_hidden.shapes import shared_nats
 from scipy import stats
 
 from andrey_core.knowledge import Constraints
+from andrey_core.parts import Problem
 
 LOADINGS = np.array([0.8, -0.7, 0.6, 0.5])
 

@@ -4,22 +4,22 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from andrey_likelihood.model.algebra import centred_gram
-from andrey_likelihood.model.contingency import CENTRING_COST, STRENGTHS, ContingencyTables
-from andrey_likelihood.model.design import MOST_EXTRA_OFFERS, Design, predict
-from andrey_likelihood.model.entropy import noise_nats
-from andrey_likelihood.model.marginals import find_heaps, spread_ties
-from andrey_likelihood.model.ordinal import fit_levels
-from andrey_likelihood.model.sample import Sample
-from andrey_likelihood.model.selection import select
-from andrey_likelihood.model.warps import Arcsinh, Logit
-from andrey_likelihood.problem import Problem
-from andrey_likelihood.search.rivals import CLOSE
+from andrey_models.algebra import centred_gram
+from andrey_models.contingency import CENTRING_COST, STRENGTHS, ContingencyTables
+from andrey_models.design import MOST_EXTRA_OFFERS, Design, predict
+from andrey_models.entropy import noise_nats
+from andrey_models.marginals import find_heaps, spread_ties
+from andrey_models.ordinal import fit_levels
+from andrey_models.sample import Sample
+from andrey_models.selection import select
+from andrey_models.warps import Arcsinh, Logit
+from andrey_search.rivals import CLOSE
 from scipy import signal, stats
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 from andrey_core import Constraints
 from andrey_core.numerics.layout import standardize
+from andrey_core.parts import Problem
 
 ROWS = 600
 

@@ -2,14 +2,15 @@ import attrs
 import numpy as np
 import pandas as pd
 import pytest
-from andrey_likelihood.prepare import prepare
+from andrey_rows.account import copies_note
 from numpy.testing import assert_array_equal
 
-from andrey_core import Table
+from andrey_core import Table, build
 from andrey_core.design import Design
 
 pytestmark = pytest.mark.filterwarnings("error")
 ROWS = 600
+prepare = build("cleaner", "likelihood").clean
 
 
 def draws(seed=0):
@@ -125,7 +126,7 @@ def test_some_rows_copied_under_new_numbers_are_marked():
     frame = pd.concat([readings(), readings()[:100]]).assign(row=range(ROWS + 100))
     found = prepared(frame)
     assert np.flatnonzero(found.copies).tolist() == list(range(ROWS, ROWS + 100))
-    assert "100 left out, the first in data row 601" in found.copies_note
+    assert "100 left out, the first in data row 601" in copies_note(found)
 
 
 @pytest.mark.parametrize("moved", "NSW")

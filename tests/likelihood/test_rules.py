@@ -4,17 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from andrey_bench.simulation import simulate
-from andrey_likelihood.direction.confidence import learnt
-from andrey_likelihood.model.sample import Sample
-from andrey_likelihood.problem import Problem
-from andrey_likelihood.scores.additive import AdditiveScore
-from andrey_likelihood.scores.prices import Prices
-from andrey_likelihood.search import orders
-from andrey_likelihood.search.graph import refine, sketch
-from andrey_likelihood.search.signs import SIGNS
+from andrey_models.sample import Sample
+from andrey_scores.additive import AdditiveScore
+from andrey_scores.prices import Prices
+from andrey_search import orders
+from andrey_search.signs import SIGNS, deserves_a_closer_look, learnt, trust
 
-from andrey_core import Constraints, Knowledge, discover
+from andrey_core import Constraints, Knowledge, build, discover
 from andrey_core.numerics.layout import standardize
+from andrey_core.parts import Problem
 
 
 def arrows(result):
@@ -92,8 +90,8 @@ def test_between_near_copies_the_simpler_leans_to_be_the_cause_without_support(s
 def test_a_category_of_many_levels_gains_no_cause_by_chance():
     rng = np.random.default_rng(5)
     problem = problem_of(np.c_[rng.integers(40, size=400), rng.normal(size=(400, 3))], [0])
-    score = AdditiveScore(Sample(problem), Prices.expecting(1, problem.required))
-    assert not score(0, frozenset([1, 2, 3])).parents
+    score = AdditiveScore(problem, Prices.expecting(1, problem.required))
+    assert not score.best_parents(0, frozenset([1, 2, 3])).parents
 
 
 def test_few_valued_causes_may_act_in_any_pattern():
@@ -127,17 +125,17 @@ def test_where_given_columns_act_on_everything_the_margins_have_no_say():
     for reach, trusted in ((np.eye(5), 1), (np.ones((5, 5)), 0)):
         values = np.c_[given @ reach + 2 * noise, given]
         problem = problem_of(values, size=5, given_permitted=np.ones((5, 5), bool))
-        assert sketch(problem).trust == trusted
+        quick = build("search", "orders", thorough=False)
+        assert quick.search(build("score", "likelihood"), problem).trust == trusted
 
 
 @pytest.mark.parametrize("exact", [0, 1])
 def test_only_exact_numbers_get_a_second_look_when_the_first_signs_are_poor(exact):
-    found = sketch(problem_of(np.random.default_rng(0).laplace(size=(500, 5)).cumsum(axis=1)))
     signs = np.zeros(len(SIGNS))
     signs[[0, SIGNS.index("exact numbers")]] = 1, exact
     # Gaps that leave the table an even chance.
-    signs[1] = -(signs @ learnt().signs) / learnt().signs[1]
-    assert refine(found._replace(signs=signs)).trust == pytest.approx(exact)
+    signs[1] = -(signs @ learnt()) / learnt()[1]
+    assert (trust(signs), deserves_a_closer_look(signs)) == (0, exact)
 
 
 @pytest.mark.parametrize("seed", [7, 15])

@@ -3,17 +3,15 @@
 import attrs
 import numpy as np
 import pytest
-from andrey_likelihood.model.adjustment import Adjustment
-from andrey_likelihood.model.sample import Sample
-from andrey_likelihood.problem import Problem
-from andrey_likelihood.scores.additive import AdditiveScore
-from andrey_likelihood.scores.counts import CountScore
-from andrey_likelihood.scores.full import FullScore
-from andrey_likelihood.scores.prices import Prices
-from andrey_likelihood.search.graph import refine, sketch
+from andrey_models.adjustment import Adjustment
+from andrey_scores.additive import AdditiveScore
+from andrey_scores.counts import CountScore
+from andrey_scores.full import FullScore
+from andrey_scores.prices import Prices
 
-from andrey_core import Constraints
+from andrey_core import Constraints, build
 from andrey_core.numerics.layout import standardize
+from andrey_core.parts import Problem
 
 ROWS = 800
 NONE = frozenset()
@@ -29,7 +27,11 @@ def problem_of(*columns, size=None, text=False, **parts):
 
 
 def scored(kind, problem):
-    return kind(Sample(problem), Prices.expecting(1, problem.required))
+    return kind(problem, Prices.expecting(1, problem.required))
+
+
+def searched(problem):
+    return build("search", "orders").search(build("score", "likelihood"), problem)
 
 
 def links(result):
@@ -39,8 +41,8 @@ def links(result):
 def test_the_additive_score_of_straight_links_is_least_squares_on_the_rows():
     a, b, other, noise = np.random.default_rng(0).normal(size=(4, ROWS))
     score = scored(AdditiveScore, problem_of(a, a + b, other, a + 0.5 * b + 2 * noise))
-    score(3, frozenset([2]))  # The cached blocks must grow.
-    family = score(3, frozenset([0, 1, 2]))
+    score.best_parents(3, frozenset([2]))  # The cached blocks must grow.
+    family = score.best_parents(3, frozenset([0, 1, 2]))
     summaries = np.array([column.summary for column in score.sample.columns])
     squares = np.linalg.lstsq(summaries[:2].T, summaries[3], rcond=None)[1][0]
     costs = 2 * (score.prices.usual + 0.5 * np.log1p(ROWS))
@@ -63,7 +65,7 @@ def test_rows_in_groups_of_two_count_as_half(kind):
     groups, false = np.arange(200) // 2, 0
     for draws in np.random.default_rng(2).normal(size=(20, 6, 200)):
         score = scored(kind, problem_of(*(draws + draws[0, groups]), groups=groups))
-        false += len(score(0, frozenset(range(1, 6))).parents)
+        false += len(score.best_parents(0, frozenset(range(1, 6))).parents)
     assert false <= 1
 
 
@@ -75,14 +77,14 @@ def test_only_the_rows_that_count_are_explained(kind):
     problem = problem_of(cause, np.where(linked, cause, other), text=True)
     for rows, parents in ((linked, {0}), (~linked, NONE)):
         score = scored(kind, attrs.evolve(problem, counted=np.array([rows, rows])))
-        assert score(1, frozenset([0])).parents == parents
+        assert score.best_parents(1, frozenset([0])).parents == parents
         assert not score.residual(1, NONE)[~rows].any()
 
 
 def test_a_given_column_causes_only_what_it_may_and_is_never_caused():
     a, b, noise = np.random.default_rng(4).uniform(size=(3, ROWS))
     problem = problem_of(a, b, a + b + noise, size=2, given_permitted=np.array([[True, False]]))
-    first, second = (family.parents for family in refine(sketch(problem)).state.families)
+    first, second = searched(problem).parents
     assert 2 in first and 2 not in second
 
 
@@ -92,6 +94,6 @@ def test_a_network_of_categories_is_found_from_counts():
     both = np.where(rng.random(2000) < 0.8, np.maximum(a, b), rng.integers(3, size=2000))
     after = np.where(rng.random(2000) < 0.7, both, other)
     problem = problem_of(a, b, both, after, rng.integers(3, size=2000), text=True)
-    found = refine(sketch(problem))
+    found = searched(problem)
     assert isinstance(found.score, CountScore)
-    assert found.state.arcs() == [(0, 2), (1, 2), (2, 3)]
+    assert found.arcs == [(0, 2), (1, 2), (2, 3)]

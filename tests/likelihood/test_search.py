@@ -4,20 +4,20 @@ from itertools import combinations, permutations
 
 import numpy as np
 import pytest
-from andrey_likelihood.scores.family import Family, Score
-from andrey_likelihood.search.orders import Search
-from andrey_likelihood.search.rivals import CLOSE, MENDABLE, settle
+from andrey_search.orders import Climber
+from andrey_search.rivals import CLOSE, MENDABLE, settle
 
 from andrey_core import Constraints, Knowledge
 from andrey_core.graph import Edge, Graph
 from andrey_core.knowledge import topological_order
+from andrey_core.parts import BoundScore, Family
 
 SIZE = 6
 
 
-class Scripted(Score):
+class Scripted(BoundScore):
     def __init__(self, function):
-        super().__init__()
+        super().__init__(None)
         self.function = function
 
     def fit(self, column, allowed):
@@ -50,7 +50,7 @@ def gaussian_oracle(seed):
 
 def solve(score, knowledge):
     everyone = [frozenset(range(SIZE)) - {column} for column in range(SIZE)]
-    search = Search(Scripted(score), everyone, knowledge)
+    search = Climber(Scripted(score), everyone, knowledge)
     state = search.climb(search.start(topological_order(knowledge.precedes)), range(SIZE))
     return search, *settle(search, state, state.arcs())
 
@@ -91,7 +91,7 @@ def test_endless_near_ties_cost_bounded_effort_and_support_nothing_close():
         )
 
     everyone = [frozenset(range(size)) - {column} for column in range(size)]
-    search = Search(Scripted(noisy), everyone, Constraints.none(size))
+    search = Climber(Scripted(noisy), everyone, Constraints.none(size))
     state = search.climb(search.start(range(size)), range(size))
     _, margins = settle(search, state, state.arcs())
     assert len(asked) < 400 * size
@@ -103,5 +103,5 @@ def test_remembered_scores_equal_fresh_ones_with_fewer_fits():
     asked = []
     remembered = Scripted(lambda *question: asked.append(question) or score(*question))
     sets = [frozenset(each) for size in range(5, -1, -1) for each in combinations(range(5), size)]
-    assert [remembered(5, each) for each in sets] == [score(5, each) for each in sets]
+    assert [remembered.best_parents(5, each) for each in sets] == [score(5, each) for each in sets]
     assert len(asked) < len(sets)

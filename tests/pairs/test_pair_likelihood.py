@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from andrey_likelihood.pair.association import association
+from andrey_direction.pair.association import association
 from scipy import stats
 
 from andrey_core import DataError, Knowledge, direction

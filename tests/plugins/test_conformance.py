@@ -9,13 +9,13 @@ import pytest
 from click.testing import CliRunner
 from matplotlib.figure import Figure
 
-from andrey_core import IndependenceResult, Knowledge, Result, build, registry
+from andrey_core import Constraints, IndependenceResult, Knowledge, Result, build, registry
 from andrey_core.cli.main import main
 from andrey_core.effects import Contrast, Effect, Estimate
 from andrey_core.graph import Edge
 from andrey_core.kinds import KINDS
 from andrey_core.protocols import LocationScaleFit, Ordering, Takes, TermTests
-from andrey_core.testing import ConformanceError, assert_conforms, checks
+from andrey_core.testing import ConformanceError, assert_conforms, checks, parts
 
 BUILT_IN = [each for each in registry.scan().providers if each.distribution == "andrey-kit"]
 SAMPLE_FILES = {
@@ -67,6 +67,17 @@ def orderer(*order):
 
 def pruner(edges):
     return component(prune=lambda table, order, knowledge, seed: edges(order, knowledge))
+
+
+def altered(kind, name, **changes):
+    """A built-in with other methods or attributes."""
+    sound = build(kind, name)
+    kept = {key: getattr(sound, key) for key in dir(type(sound)) if not key.startswith("_")}
+    return component(**kept | changes)
+
+
+def forgetful(problem):
+    return attrs.evolve(problem, knowledge=Constraints.none(problem.size))
 
 
 def giving(p_value, log_p_value=None):
@@ -167,6 +178,27 @@ FAULTS = [
     ("takes_what_it_declares", "estimator", estimator(takes=Takes(hidden=True))),
     ("takes_what_it_declares", "estimator", estimator((0, 4), takes=Takes(condition=True))),
     ("valid_cleaning", "cleaner", component(clean=lambda table, needed: table)),
+    ("roles_kept", "row_model", altered("row_model", "none", takes=Takes(time=True))),
+    (
+        "edges_carried_back",
+        "row_model",
+        altered("row_model", "none", pose=lambda made, *_: Result.of(made.table, [], range(4))),
+    ),
+    ("valid_families", "score", component(bind=lambda problem, edges: problem)),
+    ("rows_allowed_for", "score", parts.PlainScore()),
+    ("valid_skeleton", "search", component(search=lambda score, problem: [])),
+    (
+        "skeleton_keeps_knowledge",
+        "hidden_finder",
+        component(explain=lambda problem, search: search(forgetful(problem))),
+    ),
+    ("given_columns_used", "search", component(search=lambda *_: parts.true_skeleton())),
+    (
+        "stated_groups_kept",
+        "hidden_finder",
+        altered("hidden_finder", "none", takes=Takes(hidden=True)),
+    ),
+    ("valid_log_odds", "orienter", component(log_odds=lambda skeleton: [1.0, 1.0])),
     ("valid_knowledge", "knowledge", component(read=lambda path: {})),
     ("nonsense_refused", "knowledge", component(read=lambda path: Knowledge())),
     ("exports_any_result", "exporter", component(export=str)),

@@ -2,8 +2,8 @@ import attrs
 import numpy as np
 import pandas as pd
 import pytest
-from andrey_likelihood.rows.decide import decide
-from andrey_likelihood.rows.dependence import memory
+from andrey_rows.decide import decide
+from andrey_rows.dependence import memory
 from made_up_rows import panel, plain, series, visits
 
 from andrey_core import Table

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
-from andrey_likelihood.rows.clock import read_clock
-from andrey_likelihood.rows.lags import _pursue
-
-from andrey_core.timeline import Timeline
+from andrey_rows.clock import read_clock
+from andrey_rows.lags import _pursue
+from andrey_rows.timeline import count_steps
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -23,7 +22,7 @@ def test_selection_for_all_columns_at_once_is_that_of_plain_least_squares(seed):
 
 
 def test_noise_with_a_memory_seldom_gets_a_drift_a_shift_or_a_swing():
-    line, alarms = Timeline.of(np.arange(400.0)), 0
+    line, alarms = count_steps(np.arange(400.0)), 0
     for seed in range(40):
         values = np.random.default_rng(seed).normal(size=(400, 4))
         for step in range(1, 400):

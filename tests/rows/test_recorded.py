@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 from andrey_bench.simulation import simulate
-from andrey_likelihood.discovery import discover as discovery
-from andrey_likelihood.solving import Settings
+from andrey_models.recording import recordings
 
-from andrey_core import Constraints, Knowledge, KnowledgeError, Table, discover
+from andrey_core import Knowledge, KnowledgeError, discover
 
 SERIES = simulate("linear", rows=400, columns=3, lags=1, seed=0).table
 
@@ -13,9 +12,14 @@ SERIES = simulate("linear", rows=400, columns=3, lags=1, seed=0).table
     "drift", [np.zeros(400), np.linspace(0, 9, 400)], ids=["level", "drifting"]
 )
 def test_a_rounded_series_is_known_to_be_rounded(drift):
-    table = Table.from_data(SERIES.drop(columns="time").add(drift, axis=0).round(1))
-    problem = discovery(table, Constraints.none(3), 0, Settings()).finding.found.problem
-    assert min(each.tied for each in problem.recordings) > 0.5
+    class Spy:
+        def explain(self, problem, search):
+            tied.extend(each.tied for each in recordings(problem))
+            return search(problem)
+
+    tied = []
+    discover(SERIES.drop(columns="time").add(drift, axis=0).round(1), hidden_finder=Spy())
+    assert min(tied) > 0.5
 
 
 @pytest.mark.parametrize("column", ["time", "flat"])

@@ -1,0 +1,1 @@
+"""The clean-up before a search: what in a table would shape the graph without being evidence."""

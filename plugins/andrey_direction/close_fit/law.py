@@ -1,0 +1,111 @@
+"""The density of a sample of any law: Gaussian after a warp, times a smooth correction."""
+
+import attrs
+import numpy as np
+from andrey_models.warps import Arcsinh
+from scipy.special import ndtri
+
+from andrey_core.numerics import Bools, Floats
+from andrey_direction.close_fit.smoother import Smoother, matern_features, spaced_points
+
+# Prior odds, in nats against a plain law; set by hand on simulated pairs.
+WARP_COST, WALL_COST = 3.0, 4.0
+# Cells of the density: about four to each knot of its correction.
+GRID = 160
+_CELLS = np.arange(GRID, dtype=float)
+_CORRECTIONS = matern_features(_CELLS, np.linspace(0, GRID - 1, 36), GRID / 8, rough=True)
+_BLUR = np.exp(-np.abs(_CELLS[:, None] - _CELLS) / 3)
+_BLUR /= _BLUR.sum(axis=0)
+# Each quantile as a centre with each width, and last a warp so wide that it changes nothing.
+_CENTRES = np.append(np.repeat([0, 0.05, 0.25, 0.5, 0.75, 0.95, 1], 5), 0.5)
+_WIDTHS = np.append(np.tile([0.02, 0.06, 0.2, 0.6, 1.5], 7), 50)
+
+
+@attrs.frozen
+class PricedWarp(Arcsinh):
+    """Johnson's warp: a logarithm when centred at an edge, and a tamer of tails in the middle."""
+
+    cost: float
+
+
+def _quantiles(ordered: Floats, shares: Floats) -> Floats:
+    return np.interp(shares * (len(ordered) - 1), np.arange(len(ordered)), ordered)
+
+
+def _warps(ordered: Floats) -> list[PricedWarp]:
+    """The warp with the largest Gaussian likelihood and, if that is another, the identity."""
+    rows = len(ordered)
+    # A summary of the sample, dense in the tails.
+    lower = np.unique((rows - 1) * (1 - np.cos(np.linspace(0, np.pi / 2, 50))) // 2).astype(int)
+    places = np.union1d(lower, rows - 1 - lower)
+    shares = np.gradient(places) / np.gradient(places).sum()
+    centres = _quantiles(ordered, _CENTRES)
+    widths = _WIDTHS * np.ptp(_quantiles(ordered, np.array([0.15, 0.85])))
+    scaled = (ordered[places] - centres[:, None]) / widths[:, None]
+    warped = np.arcsinh(scaled)
+    variances = (warped - (warped @ shares)[:, None]) ** 2 @ shares
+    costs = WARP_COST * (_WIDTHS[-1] > _WIDTHS)
+    nats = 0.5 * (np.log(variances) + np.log1p(scaled**2) @ shares) + np.log(widths)
+    chosen = sorted({int((rows * nats + costs).argmin()), len(costs) - 1})
+    return [PricedWarp(centres[each], widths[each], costs[each]) for each in chosen]
+
+
+class Law:
+    """``nats`` is the sample's negative log-likelihood, and ``cost`` the price of the law's shape.
+
+    The log-density is fitted as a Poisson regression of counts on a grid (Lindsey's method).
+    """
+
+    def __init__(self, sample: Floats, ordered: Floats, warp: PricedWarp, walls: Bools) -> None:
+        """``walls`` says, for each end of the sample, whether the law stops dead there."""
+        self.sample, self.warp = sample, warp
+        ranks = np.linspace(0, 1, 17)
+        marks = self.warp(_quantiles(ordered, ranks))
+        low, high = np.where(walls, 1e-9, 0.15) * (marks[-1] - marks[0])
+        marks = np.concatenate([[marks[0] - low], marks, [marks[-1] + high]])
+        self._grid = spaced_points(marks, GRID, np.pad(ranks, 1, "edge"))
+        warped = self.warp(sample)
+        self._places = np.interp(warped, self._grid, _CELLS)
+        cell, beyond = self._places.astype(int), self._places % 1
+        counts = np.bincount(cell, 1 - beyond, GRID) + np.bincount(cell + 1, beyond, GRID)
+
+        log_widths = np.log(np.convolve(np.diff(self._grid), [0.5, 0.5]))
+        line = (self._grid - warped.mean()) / warped.std()
+        smoother = Smoother([np.ones(GRID), line, line**2], _CORRECTIONS, most_log_variance=6)
+        log_means = np.log(_BLUR @ counts + 0.02)
+        for _ in range(12):
+            means = np.exp(log_means) + 1e-6
+            smooth = smoother(log_means - log_widths + counts / means - 1, means)
+            # Newton's step overshoots where a cell's mean is far below its count.
+            step = np.minimum(smooth.fitted + log_widths, np.maximum(log_means, -2) + 2) - log_means
+            log_means += step
+            if means @ step**2 < 0.05:
+                break
+        log_masses = log_means - np.log(np.exp(log_means).sum())
+        self._masses, self._log_density = np.exp(log_masses), log_masses - log_widths
+        self.nats = float(np.log(self.warp.stretch(sample)).sum() - counts @ self._log_density)
+        self.cost = smooth.cost + warp.cost + WALL_COST * walls.sum()
+
+    def influence(self) -> Floats:
+        """−d log density at each value, which is the value itself for a standard Gaussian."""
+        stretch = self.warp.stretch(self.sample)
+        slope = np.interp(self._places, _CELLS, np.gradient(self._log_density, self._grid))
+        return ((self.sample - self.warp.centre) / stretch - slope) / stretch
+
+    def normal_scores(self) -> Floats:
+        below = np.interp(self._places, _CELLS, self._masses.cumsum() - self._masses / 2)
+        return ndtri(below.clip(1e-9, 1 - 1e-9))
+
+
+def fit_laws(sample: Floats) -> tuple[Law, Law]:
+    """The best law with two tails, and the best of all, which may have a wall in place of one."""
+    ordered = np.sort(sample)
+    warps = _warps(ordered)
+    laws = [Law(sample, ordered, warps[0], np.zeros(2, bool))]
+    # In a tail the outermost rows spread much wider than the next ones; at a wall they do not.
+    count = round(len(sample) ** 0.5 / 2)
+    ends = np.array([ordered, ordered[::-1]])[:, [0, count, 2 * count]]
+    outer, inner = np.abs(np.diff(ends)).T
+    if (walls := outer < 2 * inner).any():
+        laws += [Law(sample, ordered, warp, walls) for warp in warps]
+    return laws[0], min(laws, key=lambda law: law.nats + law.cost)

@@ -1,0 +1,1 @@
+"""The statistics that plugins share: a library without entry points, which any may import."""
