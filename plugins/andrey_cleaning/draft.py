@@ -7,13 +7,13 @@ import attrs
 import numpy as np
 from andrey_models.usable import column_fault
 
+from andrey_core.display import listed
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.protocols import Cleaned
 from andrey_core.table import Column, Table
 
 # A column with more distinct values than this is a measurement, and not a rating or a choice.
 FEW_VALUES = 10
-NAMES_LISTED = 8
 # Rounding moves a sum of shares by far less than this part of the widest share's spread.
 STEADY_SUM = 0.5
 
@@ -152,8 +152,3 @@ class Draft:
     def list_rows(self, rows: Ints) -> str:
         places = self.table.positions[rows] + 1
         return f"data row{'s' * (len(rows) > 1)} {listed([f'{place}' for place in places])}"
-
-
-def listed(names: Sequence[str], most: int = NAMES_LISTED) -> str:
-    more = len(names) - most
-    return ", ".join(names[:most]) + f" and {more:,} more" * (more > 0)

@@ -9,7 +9,7 @@ from andrey_core.config import build
 from andrey_core.numerics import Floats
 from andrey_core.parts import Arc, BoundScore, Columns, Problem, Skeleton
 from andrey_core.registry import builtin
-from andrey_direction.close_fit.accounts import close_lead
+from andrey_direction.close_fit import close_lead
 from andrey_direction.clues import Clues, Margins, Surroundings
 from andrey_direction.colliders import compelled
 

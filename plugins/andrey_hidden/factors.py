@@ -1,9 +1,13 @@
 """Factor analysis of a correlation matrix, and a cheap test of whether it is worth doing."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
+from andrey_models.algebra import solve
+from andrey_models.screening import SHORTLIST, strongest
+from andrey_models.selection import select_slopes
 
 from andrey_core.numerics import Bools, Floats
 from andrey_hidden.scales import SALIENT
@@ -55,38 +59,25 @@ def tangled(matrix: Floats, rows: int) -> list[int]:
     The effects of a factor all predict each other, in the direction of their correlation. A sparse
     graph has no part in which every column has three such links.
     """
-    graph = nx.Graph(_predictors(matrix, rows))
+    graph = nx.Graph(list(_predictors(matrix, rows)))
     if not (core := set(nx.k_core(graph, 3))):
         return []
     # Beside such a part, a triangle may be a factor of three.
     return sorted(core.union(nx.k_truss(graph.subgraph(set(graph) - core), 3)))
 
 
-def _predictors(matrix: Floats, rows: int) -> list[tuple[int, int]]:
-    """Forward selection for all the columns at once."""
-    left, spare = matrix.copy(), np.ones_like(matrix)
-    np.fill_diagonal(spare, np.inf)
-    unexplained, every = np.ones(len(matrix)), np.arange(len(matrix))
-    alive = every
-    links: list[tuple[int, int]] = []
-    axes: list[Floats] = []
-    for _ in range(PREDICTORS):
-        gains = left * left / spare
-        best, at = gains.argmax(axis=1), np.arange(len(alive))
-        kept = at[gains[at, best] * rows > LEAST_T**2 * unexplained]
-        alive, best, left, spare = alive[kept], best[kept], left[kept], spare[kept]
-        axes, at = [each[kept] for each in axes], np.arange(len(alive))
-        marginal = matrix[alive, best]
-        agrees = marginal * np.sign(left[at, best]) > 2 * LEAST_T / np.sqrt(rows)
-        links += zip(alive[agrees].tolist(), best[agrees].tolist(), strict=True)
-        length = np.sqrt(spare[at, best])[:, None]
-        axis = (matrix[best] - sum(each * each[at, best, None] for each in axes)) / length
-        weight = left[at, best, None] / length
-        left, spare = left - weight * axis, spare - axis * axis
-        spare[spare < LEAST_UNIQUENESS] = np.inf
-        unexplained = np.maximum(unexplained[kept] - weight[:, 0] ** 2, LEAST_UNIQUENESS)
-        axes.append(axis)
-    return links
+def _predictors(matrix: Floats, rows: int) -> Iterator[tuple[int, int]]:
+    """Each column with those of its best predictors that act in the sense of their correlation."""
+    sizes = np.abs(matrix - np.eye(len(matrix)))
+    gram = matrix + LEAST_UNIQUENESS * np.eye(len(matrix))
+    for column, likeness in enumerate(sizes):
+        if not (offered := strongest(likeness, 2 * LEAST_T / np.sqrt(rows), SHORTLIST)):
+            continue
+        own = gram[np.ix_([*offered, column], [*offered, column])]
+        places = {at: [at] for at in range(len(offered))}
+        kept = sorted(select_slopes(own, places, dict.fromkeys(places, LEAST_T**2 / 2), rows))
+        weights = solve(own[np.ix_(kept, kept)], own[kept, -1]) * np.sign(own[kept, -1])
+        yield from ((column, offered[kept[at]]) for at in strongest(weights, 0, PREDICTORS))
 
 
 def find_factors(matrix: Floats) -> Factors:

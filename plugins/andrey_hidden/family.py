@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from andrey_models.algebra import solve
+from andrey_models.selection import select_slopes
 
 from andrey_core.numerics import Floats, Ints
 from andrey_hidden.measured import Measured
@@ -157,20 +158,13 @@ class Family:
     def _stepwise(
         self, kept: frozenset[int], gram: Floats, cross: Floats, tolls: Mapping[int, float]
     ) -> frozenset[int]:
-        signals = np.arange(len(self._design), len(gram))
-        total = self.target @ self.target
-        prices = {each: self.price(each) + tolls.get(each, 0) for each in self.parents}
-
-        def score(parents: frozenset[int]) -> float:
-            used = np.concatenate([self._features(parents), signals])
-            squares = total - cross[used] @ solve(gram[used[:, None], used], cross[used])
-            nats = 0.5 * self.rows * math.log(max(squares, RIDGE * self.rows))
-            return nats + sum(prices[each] for each in sorted(parents))
-
-        best, free = score(kept), self.parents - self.fixed
-        while free and (step := min((score(kept ^ {each}), each) for each in free))[0] < best:
-            best, kept = step[0], kept ^ {step[1]}
-        return kept
+        fixed = [*self._features(self.fixed), *range(len(self._design), len(gram))]
+        whole = np.block(
+            [[gram, cross[:, None]], [cross, self.target @ self.target + RIDGE * self.rows]]
+        )
+        prices = {at: self.price(at) + tolls.get(at, 0) for at in sorted(self.parents - self.fixed)}
+        prices = {at: price for at, price in prices.items() if price < math.inf}
+        return self.fixed | select_slopes(whole, self._places, prices, self.rows, kept, fixed)
 
     def _lay_out(self, blocks: dict[int, Floats]) -> None:
         self._design = np.vstack([np.zeros((0, len(self.target))), *blocks.values()])

@@ -6,9 +6,9 @@ A regression on what is left gives the fit of one that holds them all (Frisch an
 import attrs
 import numpy as np
 from scipy.linalg import orth
-from scipy.sparse import csr_array
 
 from andrey_core.numerics import Floats, Ints
+from andrey_models.arrays import centred, codes_of
 from andrey_models.encoding import Encoded
 from andrey_models.features import PLAIN_WIDTH, orthonormal, padded
 from andrey_models.responses import Response
@@ -18,9 +18,8 @@ class Adjustment:
     """``freedom`` is the share of the rows' degrees of freedom that is left."""
 
     def __init__(self, rows: int, controls: Floats | None, groups: Ints | None) -> None:
-        codes = np.zeros(rows, int) if groups is None else np.unique(groups, return_inverse=True)[1]
+        codes = np.zeros(rows, int) if groups is None else codes_of(groups)
         self._codes = codes
-        self._averager = csr_array((1 / np.bincount(codes)[codes], (codes, np.arange(rows))))
         self._basis = np.zeros((rows, 0))
         if controls is not None and controls.size:
             self._basis = orth(self(controls.T).T, rcond=1e-8)
@@ -29,7 +28,7 @@ class Adjustment:
     def __call__(self, series: Floats) -> Floats:
         """The last axis runs over the rows."""
         flat = series.reshape(-1, series.shape[-1])
-        flat = flat - (self._averager @ flat.T).T[:, self._codes]
+        flat = centred(flat.T, self._codes).T
         return (flat - flat @ self._basis @ self._basis.T).reshape(series.shape)
 
     def column(self, encoded: Encoded) -> Encoded:

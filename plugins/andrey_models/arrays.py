@@ -2,10 +2,10 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.stats import rankdata
 
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import standardize
+from andrey_core.numerics.ranks import mid_ranks
 
 # In typical distances from the median. Squared, it still leaves the rest four of a float's digits.
 FURTHEST = 1e6
@@ -14,9 +14,10 @@ GLANCE = 10_000
 
 def rank_scores(values: Floats) -> Floats:
     """Each column's ranks, with mean 0 and variance 1; an empty cell or a constant becomes 0."""
-    empty = np.isnan(values)
-    ranks = rankdata(np.where(empty, np.inf, values), axis=0)
-    ranks -= ((~empty).sum(axis=0) + 1) / 2
+    empty, ranks = np.isnan(values), np.empty(values.shape)
+    for at, column in enumerate(values.T):
+        ranks[:, at] = mid_ranks(column)
+    ranks -= (~empty).sum(axis=0) / 2
     ranks[empty] = 0
     return ranks / np.maximum(ranks.std(axis=0), 1e-12)
 
@@ -41,6 +42,8 @@ def group_means(values: Floats, groups: Ints) -> Floats:
     """One row for each code of ``groups``, from the cells that are not empty."""
     seen = ~np.isnan(values)
     with np.errstate(invalid="ignore"):
+        if seen.all():
+            return (group_sums(values, groups).T / np.bincount(groups)).T
         return group_sums(np.where(seen, values, 0), groups) / group_sums(seen, groups)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from andrey_core.numerics import Floats, Ints
 from andrey_models.features import PLAIN_WIDTH, WIDTH, Features
-from andrey_models.priors import SHARES, prior_costs
+from andrey_models.priors import PRIORS, prior_costs
 from andrey_models.selection import Offer
 
 # Prior odds, in nats against a product or a finer detail; set by hand on simulated tables.
@@ -53,6 +53,8 @@ class Fit(NamedTuple):
 class Design:
     """``matrix`` has a row for each feature of each offer, and a last row for the target."""
 
+    priors = spread_priors = PRIORS
+
     def __init__(self, causes: Mapping[int, Features], rows: int) -> None:
         self.causes, self.rows = causes, rows
         blocks = [block for features in causes.values() for block in features.mean]
@@ -84,7 +86,9 @@ class Design:
             return False
         wanted = []
         for pair, squares in (*self._details(gradient), *self._products(gradient)):
-            gain = (0.5 * SHARES @ squares - costs).max() - 0.5 * sum(prices[each] for each in pair)
+            gain = (0.5 * PRIORS.shares @ squares - costs).max() - 0.5 * sum(
+                prices[each] for each in pair
+            )
             if gain > -1 and pair not in known:
                 wanted.append((-round(gain, 6), pair))
         pairs = [pair for _, pair in sorted(wanted)[:room]]

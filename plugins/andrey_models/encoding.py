@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import standardize
+from andrey_models.arrays import group_means
 from andrey_models.contingency import MOST_LEVELS
 from andrey_models.entropy import shape_complexity
 from andrey_models.features import Features, category_features, number_features
@@ -45,7 +45,7 @@ def encode(values: Floats, seed: int, column: int, category: bool) -> Encoded:
     distinct, codes = np.unique(own, return_inverse=True)
     few = codes if len(distinct) <= MOST_LEVELS else None
     if category or len(distinct) <= 2:
-        levels = _ordered_by_likeness(codes, values, column)
+        levels = ordered_by_likeness(codes, values, column)
         return Encoded(
             category_features(codes),
             level_responses(levels, False),
@@ -81,15 +81,14 @@ def _within(values: Floats, ordered: Floats) -> Floats:
     return values + 2 * np.maximum(low - values, 0) - 2 * np.maximum(values - high, 0)
 
 
-def _ordered_by_likeness(codes: Ints, values: Floats, column: int) -> Ints:
+def ordered_by_likeness(codes: Ints, values: Floats, column: int) -> Ints:
     """Renumbers levels along the main axis of their means in the other columns."""
     counts = np.bincount(codes)
     if len(counts) <= 2 or values.shape[1] == 1:
         return codes
     others = np.delete(values, column, axis=1)
-    members = csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))))
-    sums = np.hstack([members @ others, members @ np.abs(others)])
-    deviations = sums / counts[:, None] - sums.sum(axis=0) / len(codes)
+    means = np.hstack([group_means(others, codes), group_means(np.abs(others), codes)])
+    deviations = means - counts @ means / len(codes)
     axis = np.linalg.svd(deviations * np.sqrt(counts)[:, None], full_matrices=False)[0][:, 0]
     scores = (axis / np.sqrt(counts)).round(9)
     scores *= np.sign(scores[np.abs(scores).argmax()])

@@ -100,7 +100,7 @@ class LocationScale:
         matrix, rows = self.design.matrix, len(self.target)
         gram = centred_gram(matrix, weights)
         prices = unpaid(self.prices, self.spread.columns)
-        chosen = select(gram, self.design.offers, prices, self.free_rows, start)
+        chosen = select(gram, self.design.offers, prices, self.free_rows, start, self.design.priors)
         residual = self.target - chosen.coefficients @ matrix[chosen.features]
         intercept = float(residual.sum() if weights is None else residual @ weights) / rows
         residual -= intercept
@@ -125,7 +125,9 @@ class LocationScale:
             column: 0.0 if column in self.mean.selection.columns else price + SPREAD_ONLY_COST
             for column, price in self.prices.items()
         }
-        chosen = select(gram, offers, prices, self.free_rows, self.spread.terms)
+        chosen = select(
+            gram, offers, prices, self.free_rows, self.spread.terms, self.design.spread_priors
+        )
         if not chosen.terms:
             return self.flat
         features = matrix[chosen.features]

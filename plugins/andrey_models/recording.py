@@ -7,6 +7,7 @@ from scipy.special import ndtr, ndtri
 
 from andrey_core.numerics import Floats
 from andrey_core.parts import Problem
+from andrey_models.arrays import group_means
 
 # In the order of ``Recording.habits``. Each is a habit of real tables, and no evidence on a link.
 HABITS = ("lone values", "heap", "empty cells", "balanced levels", "text", "short scale")
@@ -54,7 +55,7 @@ def recordings(problem: Problem) -> list[Recording]:
 
 def _blur(counts: np.ndarray) -> float:
     scores = ndtri((np.arange(counts.sum()) + 0.5) / counts.sum())
-    means = np.bincount(np.repeat(np.arange(len(counts)), counts), scores) / counts
+    means = group_means(scores, np.repeat(np.arange(len(counts)), counts))
     return max(1 - counts @ means**2 / (scores @ scores + 1e-300), LEAST_BLUR)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from andrey_core.numerics import Floats
 from andrey_core.numerics.blocks import row_blocks
 from andrey_models.features import PLAIN_WIDTH, Features
-from andrey_models.priors import SHARES, prior_costs
+from andrey_models.priors import PRIORS, prior_costs
 
 # The partners of a column that a first regression chooses among: twice the usual neighbours.
 SHORTLIST = 16
@@ -27,7 +27,7 @@ def smooth_gains(causes: Sequence[Features], targets: Floats) -> Floats:
             for each in causes[block]
             for size in each.plain_sizes
         ]
-        nats = 0.5 * rows * SHARES[:, :PLAIN_WIDTH] @ shares - np.array(costs)[:, :, None]
+        nats = 0.5 * rows * PRIORS.shares[:, :PLAIN_WIDTH] @ shares - np.array(costs)[:, :, None]
         starts = np.cumsum([0, *(len(each.plain) for each in causes[block])])[:-1]
         gains[block] = np.maximum.reduceat(nats.max(axis=1), starts)
     return gains.round(6)

@@ -1,6 +1,6 @@
 """Chooses terms, and a prior for each, from a Gram matrix alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from andrey_core.numerics import Floats, Ints
 from andrey_models.algebra import cholesky_factors, inverse_factor, solve
-from andrey_models.priors import LENGTHS, SHARES, VARIANCES
+from andrey_models.priors import FREE, PRIORS, Priors
 
 # In nats. Smaller gains would only trade one prior for its neighbour, at the cost of a step.
 LEAST_GAIN = 0.2
@@ -44,8 +44,9 @@ def select(
     gram: Floats,
     offers: Sequence[Offer],
     prices: Mapping[int, float],
-    rows: int | None,
+    rows: float | None,
     start: Mapping[int, Term] | None = None,
+    family: Priors = PRIORS,
 ) -> Selection:
     """Adds, drops or re-tunes one term at a time, taking the best change until none pays.
 
@@ -55,7 +56,7 @@ def select(
     members = _members(len(offers), (len(gram) - 1) // len(offers))
     width = members.shape[1] - 1
     blocks = gram[members[:, :, None], members[:, None, :]]
-    costs, shares = np.array([offer.costs for offer in offers]), _shares(width)
+    costs, shares = np.array([offer.costs for offer in offers]), family.shares[:, :width].T
     terms = dict(start or {})
     for remaining in range(4 * len(offers) + 4, -1, -1):
         features, ridge = _assemble(terms, width)
@@ -83,12 +84,47 @@ def select(
             break
         block, wanted = change
         if wanted:
-            terms[block] = _term(factors[block], priors[block], width)
+            terms[block] = _term(factors[block], priors[block], family)
         else:
             del terms[block]
     cost = sum(costs.item(block, term.prior) for block, term in terms.items())
     columns = frozenset(column for block in terms for column in offers[block].columns)
     return Selection(terms, features, ridge, coefficients, cost, columns)
+
+
+def select_slopes(
+    gram: Floats,
+    places: Mapping[int, Sequence[int]],
+    prices: Mapping[int, float],
+    rows: float,
+    start: Iterable[int] = (),
+    fixed: Sequence[int] = (),
+) -> frozenset[int]:
+    """``select`` for plain least squares, with the target last in ``gram``.
+
+    Each column that has a price offers all its features, which lie at its ``places``. The features
+    at ``fixed`` are always in the fit, and the columns of ``start`` are at first.
+    """
+    if not prices:
+        return frozenset()
+    width = max(len(places[each]) for each in prices)
+    slots = np.append([[at < len(places[each]) for at in range(width)] for each in prices], True)
+    used = np.array([*(at for each in prices for at in places[each]), -1])
+    left, cross = gram[used[:, None], used], gram[np.ix_(np.array(fixed, int), used)]
+    if len(fixed):
+        left = left - cross.T @ solve(gram[np.ix_(fixed, fixed)], cross)
+    padded = np.eye(len(slots))
+    padded[np.ix_(slots, slots)] = left
+    offers, first = [Offer((each,), np.zeros(1)) for each in prices], frozenset(start)
+    terms = {
+        at: Term(0, np.zeros((width, width))) for at, each in enumerate(prices) if each in first
+    }
+    return select(padded, offers, prices, rows, terms, _unshrunk(width)).columns
+
+
+@cache
+def _unshrunk(width: int) -> Priors:
+    return Priors.of(np.full((1, width), FREE))
 
 
 @cache
@@ -98,16 +134,11 @@ def _members(blocks: int, width: int) -> Ints:
     return np.column_stack([places, np.full(blocks, blocks * width)])
 
 
-@cache
-def _shares(width: int) -> Floats:
-    return SHARES[:, :width].T.copy()
-
-
-def _term(factor: Floats, prior: int, width: int) -> Term:
+def _term(factor: Floats, prior: int, family: Priors) -> Term:
     """The prior applies to the block's features once they are orthogonal to the other terms."""
-    length = min(LENGTHS[prior], width)
+    length = min(family.lengths[prior], len(factor) - 1)
     leading = factor[:length, :length]
-    return Term(int(prior), (leading / VARIANCES[prior, :length]) @ leading.T)
+    return Term(int(prior), (leading / family.variances[prior, :length]) @ leading.T)
 
 
 def _assemble(terms: Mapping[int, Term], width: int) -> tuple[Ints, Floats]:

@@ -10,8 +10,6 @@ from andrey_rows.arrange import Arrangement
 from andrey_rows.timeline import unit_codes
 from andrey_rows.units import LEAST_UNITS
 
-MOST_NAMED = 4
-
 
 def account(table: Table, declared: Design, arranged: Arrangement) -> list[str]:
     """One line on the design and how to say otherwise; none if the rows are independent."""
@@ -28,7 +26,7 @@ def account(table: Table, declared: Design, arranged: Arrangement) -> list[str]:
             told = f"by {labels[design.unit_column]!r}"
         else:
             names = [repr(labels[each]) for each in sorted({*design.repeating, *arranged.traits})]
-            told = f"({_listed(names)} {'repeats' if len(names) == 1 else 'repeat together'})"
+            told = f"({listed(names)} {'repeats' if len(names) == 1 else 'repeat together'})"
         parts.append(f"in {counted(int(units.max()) + 1, 'unit')} {told}")
         otherwise += ["unit"] * (declared.unit is None)
     if not parts:
@@ -37,9 +35,9 @@ def account(table: Table, declared: Design, arranged: Arrangement) -> list[str]:
     if design.is_series:
         line += f", with lags up to {design.max_lag:,}"
     if arranged.swings:
-        line += f", allowing for {_listed(arranged.swings)}"
+        line += f", allowing for {listed(arranged.swings)}"
     if otherwise:
-        line += f"; if not so, say {_listed([f'{role}=False' for role in otherwise])}"
+        line += f"; if not so, say {listed([f'{role}=False' for role in otherwise])}"
         line += f" ({' '.join(f'--{role} false' for role in otherwise)})"
         line += " or name the column" * (len(labels) > 2)
     if arranged.assigned and arranged.units < LEAST_UNITS:
@@ -77,9 +75,3 @@ def effort_notes(table: Table, unfinished: Sequence[int]) -> list[str]:
         f"The search ran out of effort around {names}, where many graphs fit about as well. A "
         "better one may exist; knowledge or fewer columns would narrow the choice."
     ]
-
-
-def _listed(names: Sequence[str]) -> str:
-    if len(names) > MOST_NAMED:
-        names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

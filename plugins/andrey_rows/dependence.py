@@ -5,7 +5,7 @@ keys are known, whereas in a series the nearest rows stay more alike than the ne
 """
 
 import numpy as np
-from andrey_models.arrays import codes_of, group_sums, joint_codes, rank_scores
+from andrey_models.arrays import centred, codes_of, group_sums, joint_codes, rank_scores
 
 from andrey_core.numerics import Bools, Floats, Ints
 
@@ -31,7 +31,7 @@ def memory(scores: Floats, groups: Ints) -> Floats:
     The rows of a group are adjacent, and ``groups`` counts up from 0.
     """
     sizes = np.bincount(groups)[:, None]
-    scores = _centred(scores, groups)
+    scores = centred(scores, groups)
     products = scores[1:] * scores[:-1] * (np.diff(groups) == 0)[:, None]
     # Centring makes shuffled neighbours disagree by just this much.
     total = products.sum(axis=0) + (group_sums(scores**2, groups) / sizes).sum(axis=0)
@@ -55,7 +55,7 @@ def follow(values: Floats, groups: Ints, stamped: bool, least: float = CLEAR) ->
     repeats = (np.diff(scores, axis=0) == 0).mean(axis=0)
     by_chance = (scores == np.roll(scores, len(scores) // 3, axis=0)).mean(axis=0)
     found *= repeats < np.minimum(0.5 + 1.5 * by_chance, 0.95)
-    varying = (_centred(scores, groups).std(axis=0) > 1e-6).sum()
+    varying = (centred(scores, groups).std(axis=0) > 1e-6).sum()
     return bool(
         (found > least).sum() > max(varying / 2, 2)
         or (found > max(least, CLEAR_IN_TWO)).sum() > max(varying / 2, 1)
@@ -102,14 +102,10 @@ def counted_in_parts(values: Floats) -> bool:
     part = codes_of(values[:, keys[0]])
     if 2 * (part.max() + 1) > len(values):
         return False
-    scores = _centred(rank_scores(values), part)
+    scores = centred(rank_scores(values), part)
     near, far = scores[last + 1] - scores[last], scores[last + 3] - scores[last - 2]
     lean = (abs(far) - abs(near)).mean(axis=1)
     return bool(lean.mean() > 3 * lean.std(ddof=1) / len(lean) ** 0.5 + 1e-9)
-
-
-def _centred(scores: Floats, groups: Ints) -> Floats:
-    return scores - (group_sums(scores, groups) / np.bincount(groups)[:, None])[groups]
 
 
 def _split(groups: Ints, changes: Bools) -> Ints:
@@ -118,7 +114,7 @@ def _split(groups: Ints, changes: Bools) -> Ints:
 
 def _one_leads(scores: Floats, groups: Ints, least: float) -> bool:
     """Whether a column foretells another better than the reverse, which no sorting brings about."""
-    scores = _centred(scores, groups).astype(np.float32)
+    scores = centred(scores, groups).astype(np.float32)
     columns = scores.shape[1]
     # Bonferroni's bound over all pairs, by the Gaussian tail.
     limit = STANDARD_ERRORS**2 + 4 * np.log(columns)

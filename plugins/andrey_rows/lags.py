@@ -5,7 +5,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from andrey_models.algebra import centred_gram
 from andrey_models.arrays import centred, codes_of, rank_scores, tamed, thinned
+from andrey_models.selection import select_slopes
 
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.parts import Timeline
@@ -77,8 +79,8 @@ def find_reach(
     price = np.log(max(free, 2)) / 4 + np.log(past.shape[1] * columns)
     least = max(LEAST_SHARE, -np.expm1(-2 * price / max(free, 1)))
     across, own = np.ones((2, columns), int)
-    for column, picked in enumerate(_pursue(past, present, least)):
-        for term, share in _pruned(past, present[:, column], picked, least).items():
+    for column, picked in enumerate(_shortlists(past, present, least)):
+        for term, share in _shares(past, present[:, column], picked, least).items():
             lag = term // (FEATURES * columns) + 1
             if lag > horizon:
                 if share > LEAST_PRODUCT:
@@ -122,8 +124,11 @@ def _features(values: Floats, text: Bools) -> Floats:
     return features.reshape(len(values), -1)
 
 
-def _pursue(past: Floats, present: Floats, least: float) -> list[list[int]]:
-    """Forward selection for all columns at once, each starting from its own last value."""
+def _shortlists(past: Floats, present: Floats, least: float) -> list[list[int]]:
+    """The terms to offer each column: its last value, and then whichever adds most to those before.
+
+    The past has too many terms for a Gram matrix, so this screens them for all columns at once.
+    """
     columns = np.arange(present.shape[1])
     left, gains = present.copy(), past.T @ present
     norms = np.einsum("ij,ij->j", past, past)[:, None]
@@ -150,14 +155,12 @@ def _pursue(past: Floats, present: Floats, least: float) -> list[list[int]]:
     return picked
 
 
-def _pruned(past: Floats, target: Floats, terms: list[int], least: float) -> dict[int, float]:
-    """The share that each term explains, once the weakest that fall short of ``least`` are gone."""
-    both = np.column_stack([past[:, terms], target]).astype(float)
-    gram, kept = both.T @ both + 1e-6 * np.eye(len(terms) + 1), list(range(len(terms)))
-    while kept:
-        precision = np.linalg.inv(gram[np.ix_([*kept, -1], [*kept, -1])])
-        shares = precision[-1, :-1] ** 2 / precision[-1, -1] / precision.diagonal()[:-1]
-        if shares.min() >= least:
-            return {terms[at]: share for at, share in zip(kept, shares, strict=True)}
-        kept.pop(int(shares.argmin()))
-    return {}
+def _shares(past: Floats, target: Floats, terms: list[int], least: float) -> dict[int, float]:
+    """Those of the ``terms`` whose partial R² is at least ``least``, with that share."""
+    gram = centred_gram(np.vstack([past.T[terms], target]).astype(float))
+    places = {at: [at] for at in range(len(terms))}
+    prices = dict.fromkeys(places, -0.5 * len(past) * np.log1p(-least))
+    kept = sorted(select_slopes(gram, places, prices, len(past), places))
+    precision = np.linalg.inv(gram[np.ix_([*kept, -1], [*kept, -1])])
+    shares = precision[-1, :-1] ** 2 / precision[-1, -1] / precision.diagonal()[:-1]
+    return {terms[at]: share for at, share in zip(kept, shares, strict=True)}

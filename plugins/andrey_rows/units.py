@@ -9,7 +9,7 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from andrey_models.arrays import codes_of, group_sums, joint_codes, rank_scores
+from andrey_models.arrays import codes_of, group_means, joint_codes, rank_scores
 
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_rows.survey import Survey
@@ -122,7 +122,7 @@ def _are_arbitrary(codes: Ints, scores: Floats) -> bool:
     groups, spare = len(sizes), len(codes) - len(sizes)
     if not scores.size or spare < LEAST_UNITS:
         return False
-    means = group_sums(scores, codes) / sizes
+    means = group_means(scores, codes)
     noise = np.maximum(((scores - means[codes]) ** 2).sum(axis=0) / spare, 1e-9)
     bends = means[1:-1] - (means[2:] + means[:-2]) / 2
     chance = 1 / sizes[1:-1] + (1 / sizes[2:] + 1 / sizes[:-2]) / 4

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from andrey_models.additive import AdditiveModel
+from andrey_models.arrays import codes_of, group_means
 from andrey_models.sample import Sample
 from andrey_models.workers import in_threads
 
@@ -76,8 +77,7 @@ def _sign(cause: Floats, term: Floats) -> str:
     cuts = np.quantile(cause, np.linspace(0, 1, 11)[1:-1])
     # Counting from both sides keeps a heap apart from the values next to it.
     tenths = np.searchsorted(cuts, cause, "left") + np.searchsorted(cuts, cause, "right")
-    counts = np.bincount(tenths)
-    steps = np.diff(np.bincount(tenths, term)[counts > 0] / counts[counts > 0])
+    steps = np.diff(group_means(term, codes_of(tenths)))
     if abs(steps.sum()) <= MONOTONE * np.abs(steps).sum():
         return "~"
     return "+" if steps.sum() > 0 else "-"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from andrey_models.arrays import centred, joint_codes
 from andrey_models.contingency import ContingencyTables
 
 from andrey_core.numerics import Floats
@@ -38,8 +39,8 @@ class CountScore(ModelScore):
         codes = self.sample.codes(rows)
         cells = np.zeros(len(rows), int)
         for parent in parents:
-            cells = np.unique(cells * len(rows) + codes[parent], return_inverse=True)[1]
+            cells = joint_codes(cells, codes[parent])
         summary = self.sample.columns[column].summary[rows]
         residual = np.zeros(self.sample.rows)
-        residual[rows] = summary - (np.bincount(cells, summary) / np.bincount(cells))[cells]
+        residual[rows] = centred(summary, cells)
         return residual

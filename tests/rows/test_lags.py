@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from andrey_rows.clock import read_clock
-from andrey_rows.lags import _pursue
+from andrey_rows.lags import _shortlists
 from andrey_rows.timeline import count_steps
 
 
@@ -11,7 +11,7 @@ def test_selection_for_all_columns_at_once_is_that_of_plain_least_squares(seed):
     past = rng.normal(size=(200, 20)) @ (np.eye(20) + 0.3 * rng.normal(size=(20, 20)))
     present = past @ (rng.normal(size=(20, 3)) * (rng.random((20, 3)) < 0.2))
     present += rng.normal(size=present.shape)
-    for column, picked in enumerate(_pursue(past.astype("f"), present.astype("f"), 0.1)):
+    for column, picked in enumerate(_shortlists(past.astype("f"), present.astype("f"), 0.1)):
         assert picked[0] == column and len(picked) > 1
         for count in range(1, len(picked)):
             left = {

@@ -2,11 +2,11 @@
 
 import attrs
 import numpy as np
-from andrey_models.warps import Arcsinh
 from scipy.special import ndtri
 
 from andrey_core.numerics import Bools, Floats
-from andrey_direction.close_fit.smoother import Smoother, matern_features, spaced_points
+from andrey_models.gaussian_process import matern_features, spaced_points
+from andrey_models.warps import Arcsinh
 
 # Prior odds, in nats against a plain law; set by hand on simulated pairs.
 WARP_COST, WALL_COST = 3.0, 4.0
@@ -14,6 +14,7 @@ WARP_COST, WALL_COST = 3.0, 4.0
 GRID = 160
 _CELLS = np.arange(GRID, dtype=float)
 _CORRECTIONS = matern_features(_CELLS, np.linspace(0, GRID - 1, 36), GRID / 8, rough=True)
+_AMPLITUDES = np.exp(np.arange(-7, 6, 0.35))[:, None]
 _BLUR = np.exp(-np.abs(_CELLS[:, None] - _CELLS) / 3)
 _BLUR /= _BLUR.sum(axis=0)
 # Each quantile as a centre with each width, and last a warp so wide that it changes nothing.
@@ -50,6 +51,27 @@ def _warps(ordered: Floats) -> list[PricedWarp]:
     return [PricedWarp(centres[each], widths[each], costs[each]) for each in chosen]
 
 
+def _smoothed(basis: Floats, response: Floats, precisions: Floats) -> tuple[Floats, float]:
+    """A free parabola plus the correction, at the amplitude with the largest marginal likelihood;
+    and by how much that falls short of the fit's own likelihood."""
+    weighted = basis.T * precisions
+    gram, moments = weighted @ basis, weighted @ response
+    # The ridge only matters when one cell holds nearly all of the weight.
+    free = gram[:3, :3] * (1 + 1e-12 * np.eye(3))
+    solved = np.linalg.solve(free, np.column_stack([moments[:3], gram[:3, 3:]]))
+    plain, overlap = solved[:, 0], solved[:, 1:]
+    # With the parabola taken out and the rest rotated, each weight is a problem of its own.
+    information, rotation = np.linalg.eigh(gram[3:, 3:] - gram[3:, :3] @ overlap)
+    information = np.maximum(information, 0)
+    projected = (moments[3:] - moments[:3] @ overlap) @ rotation
+    posteriors = _AMPLITUDES / (1 + _AMPLITUDES * information)
+    volumes = np.log1p(_AMPLITUDES * information).sum(axis=1)
+    best = (volumes - posteriors @ projected**2).argmin()
+    weights = rotation @ (posteriors[best] * projected)
+    cost = 0.5 * float(volumes[best] + weights @ weights / _AMPLITUDES[best, 0])
+    return basis @ np.append(plain - overlap @ weights, weights), cost
+
+
 class Law:
     """``nats`` is the sample's negative log-likelihood, and ``cost`` the price of the law's shape.
 
@@ -71,26 +93,20 @@ class Law:
 
         log_widths = np.log(np.convolve(np.diff(self._grid), [0.5, 0.5]))
         line = (self._grid - warped.mean()) / warped.std()
-        smoother = Smoother([np.ones(GRID), line, line**2], _CORRECTIONS, most_log_variance=6)
+        basis = np.column_stack([np.ones(GRID), line, line**2, _CORRECTIONS])
         log_means = np.log(_BLUR @ counts + 0.02)
         for _ in range(12):
             means = np.exp(log_means) + 1e-6
-            smooth = smoother(log_means - log_widths + counts / means - 1, means)
+            fitted, cost = _smoothed(basis, log_means - log_widths + counts / means - 1, means)
             # Newton's step overshoots where a cell's mean is far below its count.
-            step = np.minimum(smooth.fitted + log_widths, np.maximum(log_means, -2) + 2) - log_means
+            step = np.minimum(fitted + log_widths, np.maximum(log_means, -2) + 2) - log_means
             log_means += step
             if means @ step**2 < 0.05:
                 break
         log_masses = log_means - np.log(np.exp(log_means).sum())
-        self._masses, self._log_density = np.exp(log_masses), log_masses - log_widths
-        self.nats = float(np.log(self.warp.stretch(sample)).sum() - counts @ self._log_density)
-        self.cost = smooth.cost + warp.cost + WALL_COST * walls.sum()
-
-    def influence(self) -> Floats:
-        """−d log density at each value, which is the value itself for a standard Gaussian."""
-        stretch = self.warp.stretch(self.sample)
-        slope = np.interp(self._places, _CELLS, np.gradient(self._log_density, self._grid))
-        return ((self.sample - self.warp.centre) / stretch - slope) / stretch
+        self._masses, log_density = np.exp(log_masses), log_masses - log_widths
+        self.nats = float(np.log(self.warp.stretch(sample)).sum() - counts @ log_density)
+        self.cost = cost + warp.cost + WALL_COST * walls.sum()
 
     def normal_scores(self) -> Floats:
         below = np.interp(self._places, _CELLS, self._masses.cumsum() - self._masses / 2)
