@@ -4,11 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from andrey_core.api import direction as direction
-    from andrey_core.api import discover as discover
-    from andrey_core.api import loci as loci
-    from andrey_core.api import score_matching as score_matching
-    from andrey_core.api import stability as stability
+    from andrey_core.api.discovery import direction as direction
+    from andrey_core.api.discovery import discover as discover
+    from andrey_core.api.discovery import loci as loci
+    from andrey_core.api.discovery import score_matching as score_matching
+    from andrey_core.api.discovery import stability as stability
+    from andrey_core.api.estimation import effect as effect
+    from andrey_core.api.pipelines import run as run
     from andrey_core.config import build as build
     from andrey_core.effects import Effect as Effect
     from andrey_core.errors import ConfigError as ConfigError
@@ -18,7 +20,6 @@ if TYPE_CHECKING:
     from andrey_core.errors import Interrupted as Interrupted
     from andrey_core.errors import KnowledgeError as KnowledgeError
     from andrey_core.errors import PluginError as PluginError
-    from andrey_core.estimation import effect as effect
     from andrey_core.formats.knowledge import read_knowledge as read_knowledge
     from andrey_core.formats.results import load as load
     from andrey_core.formats.tables import read_table as read_table
@@ -26,13 +27,14 @@ if TYPE_CHECKING:
     from andrey_core.hooks import stage as stage
     from andrey_core.knowledge import Constraints as Constraints
     from andrey_core.knowledge import Knowledge as Knowledge
-    from andrey_core.pipeline import run as run
     from andrey_core.protocols import IndependenceResult as IndependenceResult
     from andrey_core.result import Result as Result
     from andrey_core.table import Table as Table
 
 _EXPORTS = {
-    "api": ["direction", "discover", "loci", "score_matching", "stability"],
+    "api.discovery": ["direction", "discover", "loci", "score_matching", "stability"],
+    "api.estimation": ["effect"],
+    "api.pipelines": ["run"],
     "config": ["build"],
     "effects": ["Effect"],
     "errors": [
@@ -44,13 +46,11 @@ _EXPORTS = {
         "KnowledgeError",
         "PluginError",
     ],
-    "estimation": ["effect"],
     "formats.knowledge": ["read_knowledge"],
     "formats.results": ["load"],
     "formats.tables": ["read_table"],
     "hooks": ["observing", "stage"],
     "knowledge": ["Constraints", "Knowledge"],
-    "pipeline": ["run"],
     "protocols": ["IndependenceResult"],
     "result": ["Result"],
     "table": ["Table"],

@@ -96,6 +96,9 @@ def spec_of(component: Any) -> dict[str, Any]:
     """The spec, with every parameter filled in, that builds ``component`` again.
 
     A class that no entry point names is recorded by its own name, which ``build`` refuses.
+
+    >>> spec_of(build("pruner", "cam", alpha=0.01))["alpha"]
+    0.01
     """
     provider = registry.provider_of(component)
     spec = {"use": provider.qualified_name if provider else type(component).__name__}

@@ -1,6 +1,7 @@
 """Users' text made safe to show, and numbers in words."""
 
 import math
+import re
 import reprlib
 import unicodedata
 from collections.abc import Iterable
@@ -38,16 +39,25 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def listed(phrases: Iterable[str]) -> str:
-    """The first few ``phrases`` as one, with the number of the rest.
+def listed(phrases: Iterable[str], most: int = MOST_LISTED) -> str:
+    """The ``phrases`` as one. If two or more follow the first ``most``, those are only counted.
 
     >>> listed(map(repr, ["age", "sex", 3])), listed("abcdefghijkl")
     ("'age', 'sex' and 3", 'a, b, c, d, e, f, g, h and 4 more')
     """
     shown = list(phrases)
-    if len(shown) > MOST_LISTED + 1:
-        shown[MOST_LISTED:] = [f"{len(shown) - MOST_LISTED:,} more"]
+    if len(shown) > most + 1:
+        shown[most:] = [f"{len(shown) - most:,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]])) or "nothing"
+
+
+def quoted(value: str | None) -> str:
+    """A ``value`` of a column as a sentence shows it: words in quotes, and numbers bare.
+
+    >>> quoted("yes"), quoted("1")
+    ("'yes'", '1')
+    """
+    return str(value) if re.fullmatch(r"-?\d+(\.\d+)?", str(value)) else repr(value)
 
 
 def p_value_text(p_value: float) -> str:

@@ -11,6 +11,7 @@ import scipy
 
 from andrey_core import registry
 from andrey_core.config import name_of, spec_of
+from andrey_core.defaults import DEFAULTS
 from andrey_core.display import briefly
 from andrey_core.errors import (
     ConfigError,
@@ -26,7 +27,7 @@ from andrey_core.knowledge import Constraints, Knowledge
 from andrey_core.parameters import LARGEST_NUMBER
 from andrey_core.protocols import Estimator, takes_of
 from andrey_core.requirements import require_no_empty_cells, require_numbers, require_pair
-from andrey_core.result import DEFAULT_METHOD, Result
+from andrey_core.result import Result
 from andrey_core.roles import Roles
 from andrey_core.table import Table
 
@@ -47,6 +48,7 @@ def fit(
     """Runs a built ``estimator`` as ``discover`` does, and returns its result with the config.
 
     ``data`` is any table. One that is a ``Table`` keeps its design, unless ``roles`` are given.
+    ``knowledge`` and ``seed`` are as for ``discover``.
 
     >>> from andrey_core import build
     >>> data = build("example", "greenhouse").table(0)[["humidity", "mildew"]].dropna()
@@ -107,8 +109,22 @@ def check_arguments(method: str, knowledge: object, seed: int) -> None:
         )
 
 
+def require_verdict(estimator: object) -> None:
+    """Raises a ``ConfigError`` unless the ``estimator`` is one for pairs.
+
+    >>> from andrey_core import build
+    >>> require_verdict(build("estimator", "nnsem"))
+    """
+    if not getattr(estimator, "pair", False):
+        raise ConfigError(f"{name_of(estimator)} finds graphs and gives no verdict. Use discover.")
+
+
 def takes_dates(estimator: Estimator) -> bool:
-    """Whether an index of dates can be one more column: not so for a pair."""
+    """Whether an index of dates can be one more column for an ``estimator``: not so for a pair.
+
+    >>> takes_dates(object())
+    False
+    """
     return takes_of(estimator).time and not getattr(estimator, "pair", False)
 
 
@@ -122,7 +138,7 @@ def check_roles(estimator: Estimator, roles: Roles) -> None:
         if declared and not getattr(takes_of(estimator), role):
             raise ConfigError(
                 f"{name_of(estimator)} {fault}. The default method of discover, "
-                f"{DEFAULT_METHOD.partition(':')[2]}, can.",
+                f"{DEFAULTS['discover'].partition(':')[2]}, can.",
                 (role,),
             )
         if role in roles.columns and getattr(estimator, "pair", False):

@@ -14,7 +14,7 @@ import numpy as np
 from andrey_core.column import ColumnFinder, Label
 from andrey_core.design import as_indices
 from andrey_core.edge import TWO_HEADS, Edge
-from andrey_core.errors import KnowledgeError
+from andrey_core.errors import KnowledgeError, nearest
 from andrey_core.graph import Graph
 from andrey_core.numerics import Bools, Ints
 
@@ -87,6 +87,23 @@ class Knowledge:
     last: Sequence[Label] = _field(_group, ())
     before: Statements = _field(_groups, ())
     hidden: Statements | None = _field(_groups, None)
+
+    @classmethod
+    def of(cls, statements: Mapping[str, Any]) -> Knowledge:
+        """From ``statements`` by their keys, as a file has them. Any fault is a ``KnowledgeError``.
+
+        >>> Knowledge.of({"first": "age"}).first
+        ('age',)
+        """
+        keys = attrs.fields_dict(cls)
+        for key in (key for key in statements if key not in keys):
+            raise KnowledgeError(
+                f"Knowledge has no key {key!r}.{nearest(key, keys)} It accepts: {', '.join(keys)}."
+            )
+        try:
+            return cls(**statements)
+        except TypeError as error:
+            raise KnowledgeError(str(error)) from error
 
     def resolve(self, labels: Sequence[Label]) -> Constraints:
         """The ``Constraints`` among ``labels``, or a ``KnowledgeError`` on a contradiction.

@@ -7,10 +7,11 @@ from typing import Any
 
 import attrs
 
-from andrey_core import registry
 from andrey_core.config import build, name_of, under
+from andrey_core.defaults import DEFAULTS
 from andrey_core.display import briefly
 from andrey_core.errors import ConfigError, ConfigTypeError, nearest
+from andrey_core.registry import providers
 
 # NumPy seeds its generators with 128 bits, and no other setting needs as many.
 LARGEST_NUMBER = 2**128 - 1
@@ -138,8 +139,8 @@ def part(kind: str, default: Any, doc: str, *, protocol: type | None = None) -> 
         if spec is None and default is None:
             return None
         with under(field.name):
-            spec = registry.preferring_builtin(kind, "none") if spec is None else spec
-            component = build(kind, spec)
+            can_be_off = any(each.qualified_name == DEFAULTS["off"] for each in providers(kind))
+            component = build(kind, DEFAULTS["off"] if spec is None and can_be_off else spec)
             if protocol and not isinstance(component, protocol):
                 method = next(name for name in vars(protocol) if name[0] != "_")
                 raise ConfigError(

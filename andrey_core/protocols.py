@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from andrey_core.description import Description
     from andrey_core.design import Design
     from andrey_core.effects import Effect, Estimate, Query, Study
     from andrey_core.files import PathLike
     from andrey_core.graph import Edge
     from andrey_core.knowledge import Constraints, Knowledge
+    from andrey_core.named_graph import NamedGraph
     from andrey_core.numerics import Bools, Floats, Ints
     from andrey_core.parts import BoundScore, Problem, RowIndex, Settings, Skeleton, Solution
     from andrey_core.result import Result
@@ -456,6 +458,48 @@ class Reader(Protocol):
 
     def read_table(self, path: PathLike) -> pd.DataFrame:
         """The table in the file at ``path``."""
+
+
+@runtime_checkable
+class Parser(Protocol):
+    """Tells what each column of a DataFrame holds, and turns its cells into numbers.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("parser", "auto"), Parser)
+    True
+    """
+
+    def parse(self, frame: pd.DataFrame) -> Table:
+        """The table of a ``frame``, with the same rows, and ``labels_of`` its columns."""
+
+
+@runtime_checkable
+class GraphReader(Protocol):
+    """Reads a graph in one format.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("graph_reader", "any"), GraphReader)
+    True
+    """
+
+    def read_graph(self, path: PathLike) -> NamedGraph:
+        """The graph in the file at ``path``."""
+
+
+@runtime_checkable
+class Wording(Protocol):
+    """Puts results and effects in words.
+
+    >>> from andrey_core import build
+    >>> isinstance(build("wording", "english"), Wording)
+    True
+    """
+
+    def word_result(self, result: Result, python: bool) -> Description:
+        """A ``result`` of any kind, with its effects. ``python`` says that the reader uses that."""
+
+    def word_effect(self, effect: Effect) -> Description:
+        """One ``effect``, as headlines and paragraphs."""
 
 
 @runtime_checkable

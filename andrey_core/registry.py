@@ -16,7 +16,13 @@ GROUP_PREFIX = "andrey_core."
 
 @attrs.frozen(order=True)
 class Provider:
-    """One entry point."""
+    """One entry point: the ``kind`` and ``name`` of a component, and its class as ``target``.
+
+    ``distribution`` and ``version`` are those of the package that provides it.
+
+    >>> find("pruner", "cam").qualified_name
+    'andrey-kit:cam'
+    """
 
     kind: str
     name: str
@@ -29,6 +35,7 @@ class Provider:
         return f"{self.distribution}:{self.name}"
 
     def load(self) -> type:
+        """Imports the class. One that is broken or no component raises a ``PluginError``."""
         subject = f"The {self.kind} {self.qualified_name!r}"
         try:
             loaded = importlib_metadata.EntryPoint(self.name, self.target, self.kind).load()
@@ -72,13 +79,23 @@ def builtin(name: str) -> str:
     return f"{DISTRIBUTION}:{name}"
 
 
+def offered(group: str) -> importlib_metadata.EntryPoints:
+    """What our own plugins offer to a way in, such as ``andrey_core.scm``. None is a component."""
+    entries = importlib_metadata.distribution(DISTRIBUTION).entry_points
+    return entries.select(group=f"andrey_kit.{group}")
+
+
 def _normalized(distribution: str) -> str:
     return re.sub(r"[-_.]+", "-", distribution).lower()
 
 
 @cache
 def scan() -> Scan:
-    """Reads one distribution at a time, since one malformed file would fail a joint scan."""
+    """All that is installed. Each package is read apart, so a malformed one spoils no other.
+
+    >>> find("pruner", "cam") in scan().providers
+    True
+    """
     found: dict[tuple[str, str, str], Provider] = {}
     unreadable = {}
     for distribution in importlib_metadata.distributions():
@@ -97,6 +114,11 @@ def scan() -> Scan:
 
 
 def providers(kind: str) -> list[Provider]:
+    """Those that are installed of one ``kind``.
+
+    >>> "cam" in [each.name for each in providers("pruner")]
+    True
+    """
     if kind not in KINDS:
         raise ConfigError(
             f"There is no kind {kind!r}.{nearest(kind, KINDS)} The kinds are {', '.join(KINDS)}."
@@ -105,7 +127,11 @@ def providers(kind: str) -> list[Provider]:
 
 
 def find(kind: str, name: str) -> Provider:
-    """The one provider of ``name`` or ``distribution:name``."""
+    """The one provider of a ``kind`` with that ``name`` or ``distribution:name``.
+
+    >>> find("pruner", "cam").distribution
+    'andrey-kit'
+    """
     installed = providers(kind)
     distribution, _, short_name = name.rpartition(":")
     matches = [
@@ -126,7 +152,11 @@ def find(kind: str, name: str) -> Provider:
 
 
 def preferring_builtin(kind: str, name: str) -> str | None:
-    """A spec for ``name``, if it is installed. No plugin displaces a built-in component."""
+    """A spec for the ``name``, if one of that ``kind`` is installed; the built-in, if there is one.
+
+    >>> preferring_builtin("pruner", "cam"), preferring_builtin("pruner", "can")
+    ('andrey-kit:cam', None)
+    """
     owners = [each.distribution for each in providers(kind) if each.name == name]
     if DISTRIBUTION in owners:
         return builtin(name)

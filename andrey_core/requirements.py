@@ -3,7 +3,7 @@
 import numpy as np
 
 from andrey_core.errors import DataError
-from andrey_core.memory import require_memory as require_memory
+from andrey_core.intake.memory import require_memory as require_memory
 from andrey_core.numerics import Floats
 from andrey_core.numerics.layout import standardize
 from andrey_core.numerics.ranks import count_distinct

@@ -13,6 +13,8 @@ import numpy as np
 
 from andrey_core.column import ColumnFinder, Label
 from andrey_core.config import build, part_within
+from andrey_core.defaults import DEFAULTS
+from andrey_core.description import Description
 from andrey_core.design import Design, as_indices
 from andrey_core.edge import EDGE_TYPES, Edge, HiddenCause
 from andrey_core.effects import Effect
@@ -21,7 +23,6 @@ from andrey_core.files.inputs import sources
 from andrey_core.files.outputs import exporter_for, write_whole
 from andrey_core.graph import Graph
 from andrey_core.questions import OpenQuestion, open_questions
-from andrey_core.registry import builtin
 from andrey_core.roles import Roles
 from andrey_core.sections import (
     Change,
@@ -37,14 +38,11 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-DEFAULT_METHOD = builtin("likelihood")
-DEFAULT_DIAGNOSTIC = builtin("residuals")
-DEFAULT_PLOTTER = builtin("layered")
 MOST_EDGES_ECHOED = 60
 
 
 def plain(value: Any) -> Any:
-    """The same value in the types JSON has, so that a saved result equals the one in memory.
+    """The same ``value`` in the types JSON has, so that a saved result equals the one in memory.
 
     >>> plain({"p": np.float64("inf"), "order": (1, 0)})
     {'p': None, 'order': [1, 0]}
@@ -96,6 +94,7 @@ class Result:
             ``stability`` and ``diagnostics`` in plain values, and a method may give them there.
         config: How to make the result again.
         table, estimator: The data and the method that was run, which are never saved or compared.
+        wording: The spec of what puts it in words; see ``worded``. Nor is this saved or compared.
 
     >>> table = Table.from_data({"rain": [1, 2], "crop": [3, 5], "price": [9, 7]})
     >>> result = Result.of(table, [Edge(0, 1, 0.6), Edge(1, 2, 0.4, sign="-")], [0, 1, 2])
@@ -117,6 +116,7 @@ class Result:
     config: dict[str, Any] = attrs.field(factory=dict, converter=plain)
     table: Table | None = attrs.field(default=None, eq=False)
     estimator: Any = attrs.field(default=None, eq=False)
+    wording: Any = attrs.field(default=None, eq=False)
 
     def __attrs_post_init__(self) -> None:
         for name, section in self._sections_in_metadata().items():
@@ -276,6 +276,7 @@ class Result:
             config=self.config | {"focus": label},
             table=self.table and self.table.take_columns(kept),
             estimator=self.estimator,
+            wording=self.wording,
         )
 
     def leaning(self) -> Result:
@@ -299,9 +300,9 @@ class Result:
         True
         """
         used = part_within(self.estimator or self.config.get("estimator"), kind)
-        return build(kind, used or part_within(build("estimator", DEFAULT_METHOD), kind))
+        return build(kind, used or part_within(build("estimator", DEFAULTS["discover"]), kind))
 
-    def diagnose(self, data: Any = None, *, diagnostic: Any = DEFAULT_DIAGNOSTIC) -> Result:
+    def diagnose(self, data: Any = None, *, diagnostic: Any = DEFAULTS["diagnostic"]) -> Result:
         """This result with its ``diagnostics``: how well each column is explained.
 
         ``data`` is the table, which a loaded result lacks, and ``diagnostic`` is a spec.
@@ -312,7 +313,8 @@ class Result:
         """
         table = self.table
         if data is not None:
-            table = Roles.saved_in(self.config).table_of(data, self.structure.labels)
+            roles = Roles.saved_in(self.config)
+            table = roles.table_of(data, self.structure.labels, self.config.get("parser"))
         if table is None:
             raise ConfigError("A saved result holds no rows. Give them: result.diagnose(data).")
         findings = plain(build("diagnostic", diagnostic).diagnose(table, self))
@@ -321,7 +323,25 @@ class Result:
             diagnostics = diagnostics.around(self.config["focus"])
         return attrs.evolve(self, diagnostics=diagnostics, table=table)
 
-    def plot(self, plotter: Any = DEFAULT_PLOTTER) -> Figure:
+    def worded(self, wording: Any) -> Result:
+        """This result, to be printed and saved as text in another ``wording``, given as a spec.
+
+        >>> from andrey_core.testing.samples import result
+        >>> result().worded("english").wording
+        English()
+        """
+        return attrs.evolve(self, wording=build("wording", wording))
+
+    def describe(self, *, python: bool = True) -> Description:
+        """What printing shows, in its parts. With ``python``, questions show their answers as code.
+
+        >>> from andrey_core.testing.samples import result
+        >>> result().describe().edges[1]
+        ('a', '-->', 'b', '0.90', 'supported')
+        """
+        return build("wording", self.wording or DEFAULTS["wording"]).word_result(self, python)
+
+    def plot(self, plotter: Any = DEFAULTS["plotter"]) -> Figure:
         """A Matplotlib figure by the ``plotter``: the graph, or for a pair both fits.
 
         >>> from andrey_core.testing.samples import result
@@ -341,15 +361,15 @@ class Result:
         write_whole(path, exporter_for(path).export(self), sources, overwrite=overwrite)
 
     def __str__(self) -> str:
-        return build("exporter", builtin("txt")).export(self).decode().rstrip()
+        return build("exporter", DEFAULTS["text"]).export(self).decode().rstrip()
 
     def __repr__(self) -> str:
-        echo = build("exporter", builtin("txt"), most_edges=MOST_EDGES_ECHOED)
+        echo = build("exporter", DEFAULTS["text"], most_edges=MOST_EDGES_ECHOED)
         return echo.export(self).decode().rstrip()
 
     def _repr_html_(self) -> str:
         """What a notebook shows."""
-        picture = b64encode(build("exporter", builtin("svg")).export(self)).decode()
+        picture = b64encode(build("exporter", DEFAULTS["picture"]).export(self)).decode()
         # The class keeps a notebook from reading dollar signs in names as mathematics.
         return (
             f'<img alt="The result, drawn" src="data:image/svg+xml;base64,{picture}">'

@@ -166,9 +166,12 @@ class Roles:
                 raise ConfigError(message, ("targets",))
         return attrs.evolve(table, design=design)
 
-    def table_of(self, data: Any, labels: tuple[Label, ...]) -> Table:
-        """The same with just a graph's ``labels``, from among the columns and index of ``data``."""
-        table = Table.from_data(with_index(data, labels))
+    def table_of(self, data: Any, labels: tuple[Label, ...], parser: Any = None) -> Table:
+        """The same with just a graph's ``labels``, from among the columns and index of ``data``.
+
+        ``parser`` is as for ``Table.from_data``.
+        """
+        table = Table.from_data(with_index(data, labels), parser=parser)
         if missing := [label for label in labels if label not in table.labels]:
             raise DataError(
                 f"The graph has the column {missing[0]!r}, but the data have not. Give the table "

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import importlib_metadata
+from andrey_core.registry import offered
 
-from andrey_core.registry import DISTRIBUTION
-
-_CLASSES = importlib_metadata.distribution(DISTRIBUTION).entry_points.select(group="andrey_kit.scm")
+_CLASSES = offered("scm")
 __all__ = sorted(_CLASSES.names)
 
 

@@ -11,9 +11,13 @@ import attrs
 import numpy as np
 
 from andrey_core.column import Column, Label
+from andrey_core.config import build, name_of
+from andrey_core.defaults import DEFAULTS
 from andrey_core.design import Design
-from andrey_core.intake import values_and_columns
-from andrey_core.numerics import Floats, Ints
+from andrey_core.errors import DataError, PluginError
+from andrey_core.intake import as_frame, check_size, labels_of, rectangular
+from andrey_core.intake.matrices import refuse_covariances
+from andrey_core.numerics import REAL_KINDS, Floats, Ints
 
 
 def _read_only(values: Floats) -> Floats:
@@ -45,13 +49,29 @@ class Table:
     _positions: Ints | None = None
 
     @classmethod
-    def from_data(cls, data: Any) -> Table:
+    def from_data(cls, data: Any, *, parser: Any = None) -> Table:
         """The checked table of ``data``: a DataFrame, a mapping of columns, rows or a 2-D array.
+
+        ``parser`` is the spec of what reads its cells, in place of the built-in ``auto``.
 
         >>> Table.from_data([[1, 2], [3, 5], [4, 4]]).labels
         (0, 1)
         """
-        return data if isinstance(data, Table) else cls(*values_and_columns(data))
+        if isinstance(data, Table):
+            return data
+        data = rectangular(data)
+        check_size(*data.shape)
+        if 0 in data.shape:
+            lacking = "columns" if len(data) else "data rows"
+            raise DataError(f"The table is empty: it has no {lacking}.")
+        if parser is None and isinstance(data, np.ndarray) and data.dtype.kind in REAL_KINDS:
+            values = data.astype(float, copy=False)
+            values = values.filled(np.nan) if hasattr(values, "filled") else values
+            table = cls(values, tuple(map(Column, range(data.shape[1]))))
+        else:
+            table = _parsed(as_frame(data) if isinstance(data, np.ndarray) else data, parser)
+        _require_samples(table)
+        return table
 
     @property
     def labels(self) -> tuple[Label, ...]:
@@ -120,3 +140,25 @@ class Table:
             # NaN has many bit patterns and zero has two.
             digest.update(np.where(np.isnan(column), np.inf, column + 0.0).astype("<f8").data)
         return digest.hexdigest()
+
+
+def _parsed(frame: Any, spec: Any) -> Table:
+    parser, labels = build("parser", spec or DEFAULTS["parser"]), tuple(labels_of(frame.columns))
+    table = parser.parse(frame)
+    if not isinstance(table, Table) or (table.labels, table.values.shape) != (labels, frame.shape):
+        raise PluginError(
+            f"The parser {name_of(parser)} did not return a Table with the same rows and columns."
+        )
+    return table
+
+
+def _require_samples(table: Table) -> None:
+    if (infinite := np.isinf(table.values)).any():
+        row, column = np.unravel_index(infinite.argmax(), infinite.shape)
+        raise DataError(
+            f"The column {table.labels[column]!r} holds infinity, first in data row "
+            f"{row + 1:,}. Put a finite number there, or empty the cell."
+        )
+    numbers = [at for at, column in enumerate(table.columns) if column.kind == "number"]
+    if len(numbers) == table.shape[0]:
+        refuse_covariances(table.values[:, numbers])

@@ -1,1 +1,1 @@
-"""The ``andrey-kit`` command: it parses, calls the library and prints."""
+"""What the author of a subcommand needs. The command itself is a plugin."""

@@ -1,7 +1,6 @@
 """The size of an effect: the answer, and what the components that work it out take and give."""
 
-from andrey_core.effects.effect import Effect
+from andrey_core.effects.effect import Answer, Contrast, Effect, LeftOut, Point
 from andrey_core.effects.study import Estimate, Query, Study
-from andrey_core.effects.value import Answer, Contrast, LeftOut, Point
 
 __all__ = ["Answer", "Contrast", "Effect", "Estimate", "LeftOut", "Point", "Query", "Study"]

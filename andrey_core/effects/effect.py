@@ -1,21 +1,103 @@
-"""The answer to "how large is the effect?", in numbers and in words."""
+"""An effect's size, with what it rests on. Every field is a plain value, so it can be saved."""
 
 from __future__ import annotations
 
 import html
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from andrey_core.effects.value import Contrast, EffectFields
-from andrey_core.effects.words import details, headlines
+from andrey_core.column import Label
+from andrey_core.config import build
+from andrey_core.defaults import DEFAULTS
+from andrey_core.description import Description
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_text = attrs.validators.optional(attrs.validators.instance_of(str))
+_label = attrs.validators.instance_of((str, int))
+
+
+def _number(value: float | None) -> float | None:
+    return None if value is None else float(value)
+
+
+def _several(kind: Any) -> Any:
+    """A field for a tuple of ``kind``. A saved file gives each value as a mapping of its fields."""
+
+    def convert(items: Iterable[Any]) -> tuple[Any, ...]:
+        return tuple(kind(**each) if isinstance(each, Mapping) else each for each in items)
+
+    check = attrs.validators.deep_iterable(attrs.validators.instance_of(kind))
+    return attrs.field(default=(), converter=convert, validator=check)
+
+
+@attrs.frozen(kw_only=True)
+class Contrast:
+    """The change in the mean outcome from the baseline to ``level``; for a number, for each unit.
+
+    ``low`` and ``high`` are its 95% interval. Where an ``obstacle`` says why there is no number,
+    all three are None. ``robustness`` is the share of what is unexplained, in both the cause and
+    the outcome, that an unseen confounder must explain to bring the estimate to 0;
+    ``interval_robustness`` brings the interval to 0.
+
+    >>> Contrast(level="yes", estimate=3.4, low=2.5, high=4.3).high
+    4.3
+    """
+
+    level: str | None = attrs.field(default=None, validator=_text)
+    estimate: float | None = attrs.field(default=None, converter=_number)
+    low: float | None = attrs.field(default=None, converter=_number)
+    high: float | None = attrs.field(default=None, converter=_number)
+    robustness: float | None = attrs.field(default=None, converter=_number)
+    interval_robustness: float | None = attrs.field(default=None, converter=_number)
+    obstacle: str | None = attrs.field(default=None, validator=_text)
+
+
+@attrs.frozen
+class Point:
+    """The ``mean`` outcome if the cause were set to ``at`` in every row.
+
+    ``low`` and ``high`` are its 95% interval.
+
+    >>> Point(at=10, mean=2.0, low=1.5, high=2.5).mean
+    2.0
+    """
+
+    at: float = attrs.field(converter=float)
+    mean: float = attrs.field(converter=float)
+    low: float = attrs.field(converter=float)
+    high: float = attrs.field(converter=float)
+
+
+@attrs.frozen
+class LeftOut:
+    """A ``column`` that was not adjusted for, and the ``reason``.
+
+    >>> LeftOut("dose", "between the cause and the outcome").column
+    'dose'
+    """
+
+    column: Label = attrs.field(validator=_label)
+    reason: str = attrs.field(converter=str)
+
+
+@attrs.frozen(kw_only=True)
+class Answer:
+    """The ``contrasts`` if the undecided edges point so that one must adjust for ``adjusted_for``.
+
+    >>> Answer(adjusted_for=["age"], contrasts=[Contrast(estimate=1)]).adjusted_for
+    ('age',)
+    """
+
+    adjusted_for: tuple[Label, ...] = _several(Label)
+    contrasts: tuple[Contrast, ...] = _several(Contrast)
+
 
 @attrs.frozen(kw_only=True, repr=False)
-class Effect(EffectFields):
+class Effect:
     """How much ``outcome`` changes when ``cause`` is changed. Printing it gives sentences.
 
     Args:
@@ -42,6 +124,24 @@ class Effect(EffectFields):
     "Each 1 more of 'rain' raises 'yield' by 0.52 on average (95% interval 0.40 to 0.64)."
     """
 
+    cause: Label = attrs.field(validator=_label)
+    outcome: Label = attrs.field(validator=_label)
+    baseline: str | None = attrs.field(default=None, validator=_text)
+    event: str | None = attrs.field(default=None, validator=_text)
+    lag: int | None = attrs.field(default=None, converter=attrs.converters.optional(int))
+    contrasts: tuple[Contrast, ...] = _several(Contrast)
+    curve: tuple[Point, ...] = _several(Point)
+    bent: bool = attrs.field(default=False, converter=bool)
+    step: float = attrs.field(default=1.0, converter=float, validator=attrs.validators.gt(0.0))
+    slight: float = attrs.field(default=0.0, converter=float)
+    rows: int = attrs.field(default=0, converter=int)
+    adjusted_for: tuple[Label, ...] = _several(Label)
+    left_out: tuple[LeftOut, ...] = _several(LeftOut)
+    answers: tuple[Answer, ...] = _several(Answer)
+    question: str | None = attrs.field(default=None, validator=_text)
+    notes: tuple[str, ...] = _several(str)
+    config: dict[str, Any] = attrs.field(factory=dict, converter=dict)
+
     @property
     def _only(self) -> Contrast:
         return self.contrasts[0] if len(self.contrasts) == 1 else Contrast()
@@ -64,12 +164,20 @@ class Effect(EffectFields):
     @property
     def sentence(self) -> str:
         """The answer in the outcome's units, a sentence for each contrast, safe to print."""
-        return " ".join(headlines(self))
+        return " ".join(self.describe().headlines)
 
     @property
     def details(self) -> list[str]:
         """Sentences, safe to print, on what the answer rests on and how far to trust it."""
-        return details(self)
+        return self.describe().details
+
+    def describe(self, wording: Any = None) -> Description:
+        """The effect in words. ``wording`` is a spec, in place of the built-in ``english``.
+
+        >>> Effect(cause="a", outcome="b", rows=90, adjusted_for=["c"]).describe().details
+        ["Adjusted for 'c', in 90 rows."]
+        """
+        return build("wording", wording or DEFAULTS["wording"]).word_effect(self)
 
     def to_frame(self) -> pd.DataFrame:
         """A DataFrame with a row for each contrast.
@@ -83,7 +191,8 @@ class Effect(EffectFields):
         return pd.DataFrame(map(attrs.asdict, self.contrasts))
 
     def __repr__(self) -> str:
-        return "\n".join([*headlines(self), "", *self.details]).rstrip()
+        words = self.describe()
+        return "\n".join([*words.headlines, "", *words.details]).rstrip()
 
     def _repr_html_(self) -> str:
         # The class keeps a notebook from reading dollar signs in names as mathematics.

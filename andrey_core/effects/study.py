@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from andrey_core.effects.value import Contrast, Point
+from andrey_core.effects.effect import Contrast, Point
 
 if TYPE_CHECKING:
     from andrey_core.numerics import Floats, Ints

@@ -15,7 +15,11 @@ MOST_DEPTH = 50
 
 
 def excess(document: Any) -> str | None:
-    """How a document is past the limits, as in "is nested more than 50 deep"; None if it is not."""
+    """How a ``document`` is past the limits of depth and of numbers; None if it is not.
+
+    >>> excess({"seed": 2**128})
+    'holds a whole number larger than 2**128 - 1'
+    """
     level = [document]
     for _ in range(MOST_DEPTH + 1):
         if any(isinstance(each, int) and abs(each) > LARGEST_NUMBER for each in level):
@@ -30,6 +34,13 @@ def excess(document: Any) -> str | None:
 
 
 def read_toml(path: PathLike) -> dict[str, Any]:
+    """The keys of the TOML file at ``path``. One that is malformed or past the limits is refused.
+
+    >>> from pathlib import Path
+    >>> _ = Path("study.toml").write_text("seed = 7")
+    >>> read_toml("study.toml")
+    {'seed': 7}
+    """
     return _parsed(tomllib, read_text(path), "This is not valid TOML")
 
 

@@ -16,7 +16,15 @@ sources: set[Path] = set()
 
 @contextmanager
 def reading(path: PathLike, *, protect: bool = True) -> Iterator[None]:
-    """Puts the file's name on whatever goes wrong inside the block."""
+    """Puts the name of the file at ``path`` on whatever goes wrong inside the block.
+
+    With ``protect``, ``Result.save`` will then never replace that file.
+
+    >>> with reading("known.toml"):
+    ...     raise DataError("It is empty.")
+    Traceback (most recent call last):
+    andrey_core.errors.DataError: In 'known.toml': It is empty.
+    """
     name = "standard input" if path == "-" else repr(str(path))
     try:
         yield

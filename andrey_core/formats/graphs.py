@@ -1,31 +1,25 @@
-"""Reads a graph to compare with."""
+"""A graph from a file, through a graph reader."""
 
-import re
-from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from andrey_core.config import build
-from andrey_core.edge import ARROW, Marks
-from andrey_core.errors import DataError
-from andrey_core.files import PathLike
-from andrey_core.files.inputs import read_text, reading
+from andrey_core.defaults import DEFAULTS
+from andrey_core.errors import PluginError
+from andrey_core.files import PathLike, named_by_extension
+from andrey_core.files.inputs import reading
 from andrey_core.formats.results import load
-from andrey_core.formats.spreadsheet import unescaped
-from andrey_core.formats.tables import DEFAULT_READER
-from andrey_core.formats.tetrad_graphs import MARKS, NODES, parse_tetrad_graph
-from andrey_core.named_graph import CAUSE_IS, COLUMN, CONDITION, HIDDEN, INTERVENTION, NamedGraph
-
-# A log of settings may come before Tetrad's graph.
-FIRST_BYTES = 2**16
-TETRADS = re.compile(rb"^(\xef\xbb\xbf)?%s *\r?$" % NODES.encode(), re.MULTILINE)
+from andrey_core.named_graph import NamedGraph
 
 
-def read_named_graph(path: PathLike) -> NamedGraph:
+def read_named_graph(path: PathLike, *, reader: Any = None) -> NamedGraph:
     """Reads a saved result, a table of edges, or a graph in Tetrad's text form.
 
     Args:
         path: The file. A table needs the columns ``cause`` and ``effect``, and may have the others
             of a result saved as CSV.
+        reader: The spec of a ``graph_reader``. By default a ``.json`` file is a saved result, and
+            any other goes to the plugin named after its extension, or else to the built-in one.
 
     Returns:
         The graph, for ``compare``.
@@ -34,70 +28,12 @@ def read_named_graph(path: PathLike) -> NamedGraph:
     >>> read_named_graph("true.csv").links
     (Link(cause='rain', effect='crop', lag=2, direction='settled'),)
     """
-    if Path(path).suffix.lower() == ".json":
+    if reader is None and Path(path).suffix.lower() == ".json":
         return NamedGraph.of(load(path))
+    reader = reader or named_by_extension("graph_reader", path) or DEFAULTS["graph_reader"]
+    component = build("graph_reader", reader)
     with reading(path):
-        if _is_tetrads(Path(path)):
-            return parse_tetrad_graph(read_text(path))
-        return _edge_list(build("reader", DEFAULT_READER).read_cells(path))
-
-
-def _is_tetrads(path: Path) -> bool:
-    # A pipe can be read only once, and that is left to the reader of tables.
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return bool(TETRADS.search(file.read(FIRST_BYTES)))
-
-
-def _edge_list(lines: Iterable[list[str]]) -> NamedGraph:
-    groups: dict[str, dict[str, list[str]]] = {HIDDEN: {}, CONDITION: {}}
-    edges = []
-    for number, cells in _records(lines):
-        cause, effect = cells.get("cause"), cells.get("effect")
-        if not cause or not effect:
-            raise DataError(f"Row {number:,} does not name a cause and an effect.")
-        kind = _one_of([COLUMN, *groups, INTERVENTION], CAUSE_IS, cells, number)
-        if kind in groups:
-            groups[kind].setdefault(cause, []).append(effect)
-        elif kind == COLUMN:
-            edges.append((cause, effect, _lag(cells, number), _marks(cells, number)))
-    return NamedGraph.of_marked(edges, groups[HIDDEN].values(), targets=groups[CONDITION])
-
-
-def _records(lines: Iterable[list[str]]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row below the header, with its number, and without its empty cells."""
-    rows = ((number, row) for number, row in enumerate(lines, 1) if any(row))
-    for _, row in rows:
-        if {"cause", "effect"} <= set(header := [cell.lower() for cell in row]):
-            break
-    else:
-        raise DataError(
-            "A graph needs a header with the columns 'cause' and 'effect', or the line "
-            f"{NODES!r} of Tetrad's text form."
-        )
-    for number, row in rows:
-        yield number, {key: unescaped(cell) for key, cell in zip(header, row, strict=False) if cell}
-
-
-def _one_of(words: list[str], key: str, cells: dict[str, str], number: int) -> str:
-    """The cell under ``key``; the first of ``words`` if it is empty."""
-    if (word := cells.get(key, words[0]).lower()) not in words:
-        raise DataError(f"Row {number:,} has {word!r} for {key}. Give one of {', '.join(words)}.")
-    return word
-
-
-def _lag(cells: dict[str, str], number: int) -> int:
-    digits = cells.get("lag", "0").removesuffix(".0")
-    if not digits.isdecimal() or len(digits) > 9:
-        raise DataError(f"Row {number:,} has {digits[:20]!r} for lag. Give a number of steps.")
-    return int(digits)
-
-
-def _marks(cells: dict[str, str], number: int) -> Marks | None:
-    if "start_mark" in cells or "end_mark" in cells:
-        words = list(dict.fromkeys(MARKS.values()))
-        return _one_of(words, "start_mark", cells, number), _one_of(
-            words, "end_mark", cells, number
-        )
-    return None if cells.get("orientation") == "undecided" else ARROW
+        graph = component.read_graph(path)
+    if not isinstance(graph, NamedGraph):
+        raise PluginError(f"The graph reader {reader!r} did not return a NamedGraph.")
+    return graph

@@ -1,11 +1,10 @@
 """A result as JSON, and back."""
 
-import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
-from typing import Any, ClassVar
+from typing import Any
 
 import attrs
 
@@ -35,13 +34,13 @@ SECTIONS = ("design", "changes", "effects", "notes", "metadata", "config")
 MALFORMED = (AttributeError, KeyError, TypeError, ValueError, OverflowError)
 
 
-def to_json(result: Result) -> str:
-    """ASCII only, so no name can drive a terminal and no pipe's encoding can garble one."""
-    return json.dumps(to_document(result), indent=2) + "\n"
-
-
 def to_document(result: Result) -> dict[str, Any]:
-    """The sections that ``metadata`` shows are saved there, and only there."""
+    """A ``result`` in plain values, as it is saved. What ``metadata`` shows is saved only there.
+
+    >>> from andrey_core.testing.samples import result
+    >>> to_document(result())["labels"]
+    ['b', 'a', 'd', 'c']
+    """
     graph, labels = result.structure, result.structure.labels
     edges = [
         plain(edge)
@@ -181,13 +180,3 @@ def _part(name: str) -> Iterator[None]:
 def _require(condition: bool, fault: str) -> None:
     if not condition:
         raise DataError(f"The saved result is damaged: {fault}.")
-
-
-@attrs.frozen(kw_only=True)
-class JsonExporter:
-    """The whole result as JSON, which ``load`` reads back and ``run`` repeats."""
-
-    signature: ClassVar[bytes] = rb'\A\{\s*"format": \d+,\s*"(kind|labels)": '
-
-    def export(self, result: Result) -> bytes:
-        return to_json(result).encode()

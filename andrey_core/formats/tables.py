@@ -5,12 +5,10 @@ from typing import Any
 import pandas as pd
 
 from andrey_core.config import build
+from andrey_core.defaults import DEFAULTS
 from andrey_core.errors import PluginError
 from andrey_core.files import PathLike, named_by_extension
 from andrey_core.files.inputs import reading
-from andrey_core.registry import builtin
-
-DEFAULT_READER = builtin("any")
 
 
 def read_table(path: PathLike, *, reader: Any = None, **options: Any) -> pd.DataFrame:
@@ -37,7 +35,7 @@ def read_table(path: PathLike, *, reader: Any = None, **options: Any) -> pd.Data
     ([1.5, nan], ['7', '9'])
     """
     if reader is None:
-        reader = named_by_extension("reader", path) or DEFAULT_READER
+        reader = named_by_extension("reader", path) or DEFAULTS["reader"]
     given = {key: value for key, value in options.items() if value is not None}
     component = build("reader", reader, **given)
     with reading(path):

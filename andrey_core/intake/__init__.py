@@ -1,4 +1,4 @@
-"""Turns what the user hands over into a checked table. An array of numbers needs no pandas."""
+"""Checks the shape, size and names of the user's data. An array of numbers needs no pandas."""
 
 from __future__ import annotations
 
@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from andrey_core.column import Column, Label
+from andrey_core.column import Label
 from andrey_core.errors import DataError
-from andrey_core.intake.matrices import refuse_covariances
-from andrey_core.memory import require_memory
-from andrey_core.numerics import REAL_KINDS, Floats
+from andrey_core.intake.memory import require_memory
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,30 +21,6 @@ MOST_ROWS = 50_000_000
 MOST_COLUMNS = 10_000
 # pandas has no type for an identifier, so a reader lists their labels in ``DataFrame.attrs``.
 IDENTIFIERS = "andrey_identifiers"
-
-
-def values_and_columns(data: Any) -> tuple[Floats, tuple[Column, ...]]:
-    """An array or a DataFrame of 64-bit floats is used in place, without a copy."""
-    data = rectangular(data)
-    check_size(*data.shape)
-    if 0 in data.shape:
-        raise DataError(f"The table is empty: it has no {'columns' if len(data) else 'data rows'}.")
-    if isinstance(data, np.ndarray) and data.dtype.kind in REAL_KINDS:
-        values = data.astype(float, copy=False)
-        values = np.asarray(values.filled(np.nan) if hasattr(values, "filled") else values)
-        columns = tuple(map(Column, range(data.shape[1])))
-    else:
-        values, columns = _from_frame(_frame(data) if isinstance(data, np.ndarray) else data)
-    if (infinite := np.isinf(values)).any():
-        row, column = np.unravel_index(infinite.argmax(), infinite.shape)
-        raise DataError(
-            f"The column {columns[column].label!r} holds infinity, first in data row "
-            f"{row + 1:,}. Put a finite number there, or empty the cell."
-        )
-    numbers = [at for at, column in enumerate(columns) if column.kind == "number"]
-    if len(numbers) == len(values):
-        refuse_covariances(values[:, numbers])
-    return values, columns
 
 
 def with_index(data: Any, named: Collection[Any] = ()) -> Any:
@@ -61,15 +35,17 @@ def with_index(data: Any, named: Collection[Any] = ()) -> Any:
     """
     if not _is_frame(data):
         return data
-    from andrey_core.intake.columns import holds_dates
-
     levels = [data.index.get_level_values(at) for at in range(data.index.nlevels)]
-    dated = any(holds_dates(level.dtype) for level in levels)
+    dated = any(_holds_dates(level.dtype) for level in levels)
     for level in levels:
-        name = "time" if level.name is None and holds_dates(level.dtype) else level.name
+        name = "time" if level.name is None and _holds_dates(level.dtype) else level.name
         if isinstance(name, str) and (dated or name in named) and name not in data.columns:
             data = data.assign(**{name: level.array})
     return data
+
+
+def _holds_dates(dtype: object) -> bool:
+    return getattr(dtype, "kind", "") == "M" or isinstance(dtype, sys.modules["pandas"].PeriodDtype)
 
 
 def _is_frame(data: Any) -> bool:
@@ -114,7 +90,11 @@ def _label(name: Any) -> Label:
 
 
 def rectangular(data: Any) -> Any:
-    """A 2-D array or a DataFrame."""
+    """Any ``data`` as a 2-D array or a DataFrame, or else a ``DataError``. No cell is parsed.
+
+    >>> rectangular([[1, 2], [3, 5], [4, 4]]).shape
+    (3, 2)
+    """
     if _is_frame(data):
         return data
     if isinstance(data, str | PathLike):
@@ -123,10 +103,10 @@ def rectangular(data: Any) -> Any:
         return rectangular(data.to_pandas())
     if isinstance(data, Mapping):
         _require_one_length(data.items(), "column {!r}")
-        return _frame(dict(data))
+        return as_frame(dict(data))
     if isinstance(data, Sequence) and data:
         if all(isinstance(row, Mapping) or hasattr(row, "_fields") for row in data):
-            return _frame(list(data))
+            return as_frame(list(data))
         if _is_series(data[0]):
             check_size(len(data), len(data[0]))
             _require_one_length(enumerate(data, 1), "row {:,}")
@@ -135,7 +115,7 @@ def rectangular(data: Any) -> Any:
     except ValueError as error:
         raise DataError("The data must be 2-D, with one value in each cell.") from error
     if array.dtype.names and array.ndim == 1:
-        return _frame(array)
+        return as_frame(array)
     if array.ndim != 2:
         raise DataError(
             "The data must be 2-D, with a row for each sample and a column for each variable: a "
@@ -164,30 +144,10 @@ def _require_one_length(parts: Iterable[tuple[Any, Any]], place: str) -> None:
             )
 
 
-def _frame(data: Any) -> pd.DataFrame:
+def as_frame(data: Any) -> pd.DataFrame:
     import pandas as pd
 
     try:
         return pd.DataFrame(data)
     except (TypeError, ValueError) as error:
         raise DataError(f"The data do not make a table: {error}.") from error
-
-
-def _from_frame(frame: pd.DataFrame) -> tuple[Floats, tuple[Column, ...]]:
-    labels = labels_of(frame.columns)
-    identifiers = frame.attrs.get(IDENTIFIERS, ())
-    if not identifiers and all(dtype == np.float64 for dtype in frame.dtypes):
-        return frame.to_numpy(), tuple(map(Column, labels))
-    from andrey_core.intake.columns import encode, encode_identifier
-    from andrey_core.intake.dates import join_clock
-
-    values = np.empty(frame.shape, order="F")
-    columns = []
-    for index, (_, series) in enumerate(frame.items()):
-        encoder = encode_identifier if labels[index] in identifiers else encode
-        column, values[:, index] = encoder(series, labels[index])
-        columns.append(column)
-    dates = [values[:, at] for at, column in enumerate(columns) if column.kind == "date"]
-    if len(dates) == 2:
-        join_clock(*sorted(dates, key=lambda seconds: -np.abs(np.nan_to_num(seconds)).max()))
-    return values, tuple(columns)

@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 from click.testing import CliRunner
 
+from andrey_core.description import Description
 from andrey_core.errors import DataError
 from andrey_core.knowledge import Knowledge
+from andrey_core.named_graph import NamedGraph
 from andrey_core.protocols import Cleaned
 from andrey_core.sections import Diagnostics
 from andrey_core.table import Table
@@ -43,8 +45,47 @@ def valid_knowledge(subject: Subject) -> None:
     expect(isinstance(subject.on_sample(), Knowledge), "It does not return a Knowledge.")
 
 
+def valid_graph(subject: Subject) -> None:
+    """It reads the sample file as a NamedGraph."""
+    expect(isinstance(subject.on_sample(), NamedGraph), "It does not return a NamedGraph.")
+
+
+def valid_parse(subject: Subject) -> None:
+    """It returns a Table of the same rows and columns, with numbers and empty cells unchanged."""
+    [frame] = subject.arguments(0)
+    table = subject(frame)
+    expect(
+        isinstance(table, Table) and (table.labels, table.values.shape) == ((*frame,), frame.shape),
+        "It does not return a Table with the frame's rows and columns.",
+    )
+    expect(
+        np.array_equal(table.values[:, 0], frame.iloc[:, 0], equal_nan=True),
+        "It changes a column of plain numbers, or fills its empty cells.",
+    )
+    for column, values in zip(table.columns, table.values.T, strict=True):
+        expect(
+            column.kind != "category"
+            or {*values[~np.isnan(values)]} <= {*range(len(column.levels))},
+            f"The values of the category {column.label!r} are not indices into its levels.",
+        )
+
+
+def words_any_answer(subject: Subject) -> None:
+    """It returns a Description with a headline for every kind of result and of effect."""
+    described = {name: subject(each, False) for name, each in samples.varied_results().items()}
+    expect(hasattr(subject.component, "word_effect"), "It lacks the method word_effect.")
+    for name, effect in samples.varied_effects().items():
+        described[name] = subject.component.word_effect(effect)
+    for name, words in described.items():
+        expect(
+            isinstance(words, Description) and words.headlines,
+            f"It returns no Description with a headline for {name}.",
+        )
+        expect(len({*map(len, words.edges)}) < 2, f"The rows of edges differ in length for {name}.")
+
+
 def nonsense_refused(subject: Subject) -> None:
-    """A file in no format raises DataError, rather than giving empty knowledge."""
+    """A file in no format raises DataError, rather than passing for an empty one."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "nonsense")
         path.write_text("}{ ]= this is no knowledge <\n", encoding="utf-8")

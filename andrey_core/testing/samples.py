@@ -5,10 +5,12 @@ from typing import Any
 
 import attrs
 import numpy as np
+import pandas as pd
 
 from andrey_core.column import Label
 from andrey_core.design import Design
 from andrey_core.edge import Edge, HiddenCause
+from andrey_core.effects import Contrast, Effect
 from andrey_core.fitting import fit
 from andrey_core.graph import Graph
 from andrey_core.knowledge import Constraints
@@ -23,7 +25,7 @@ from andrey_core.table import Column, Table
 LABELS = ("b", "a", "d", "c")
 ORDER = (1, 0, 3, 2)
 # A column's own past, a loop through time, and a link at a second lag.
-LAGGED = (
+LAGGED_EDGES = (
     Edge(0, 0, 0.5, "given", lag=1),
     Edge(3, 1, 0.3, "given", sign="-", lag=2),
     Edge(1, 0, 0.2, "given", lag=1),
@@ -33,7 +35,7 @@ MARKED = (
     Edge(0, 3, 0.7),
     Edge(2, 0, 0.4, marks=("arrow", "arrow")),
 )
-HIDDEN = HiddenCause((2, 3), (0.6, 0.3), "+-")
+HIDDEN_CAUSE = HiddenCause((2, 3), (0.6, 0.3), "+-")
 UNDECIDED = Verdict("undecided", "backward", 0.1, "This is a sample.")
 
 
@@ -66,6 +68,15 @@ def table_with(feature: str, *, pair: bool = False) -> Table:
         data["arm"] = np.where(rows % 2, "drug", "none")
         roles = {"condition": "arm", "control": "none"}
     return Roles(**roles).table(data)
+
+
+def frame(seed: int = 0) -> pd.DataFrame:
+    """Numbers and words, each with empty cells, and dates."""
+    numbers = table(seed).values[:, 0].copy()
+    words = np.where(numbers > 0, "high", "low").astype(object)
+    numbers[::17], words[::23] = np.nan, None
+    days = pd.date_range("2024-01-01", periods=len(numbers))
+    return pd.DataFrame({"size": numbers, "grade": words, "day": days})
 
 
 def cause_and_effect(seed: int = 0) -> tuple[Floats, Floats]:
@@ -120,11 +131,24 @@ def varied_results() -> dict[str, Result]:
             result(pair=True), [Edge(1, 0, 0.5, "undecided")], verdict=UNDECIDED
         ),
         "a series": _with(
-            result(), [*edges, *LAGGED], "series", design=Design(time=True, max_lag=2)
+            result(), [*edges, *LAGGED_EDGES], "series", design=Design(time=True, max_lag=2)
         ),
         "a CPDAG": _with(result(), edges, "cpdag"),
         "a PAG": _with(result(), MARKED, "pag"),
-        "a graph with a hidden cause": _with(result(), edges, hidden=[HIDDEN]),
+        "a graph with a hidden cause": _with(result(), edges, hidden=[HIDDEN_CAUSE]),
         "a graph with changes": _with(result(), edges, changes=[Change("drug", "b", 0.4)]),
         "a loaded result, which has no table": attrs.evolve(result(), table=None),
+    }
+
+
+def varied_effects() -> dict[str, Effect]:
+    """One of each kind of effect that a wording may be handed."""
+    size = Contrast(estimate=0.5, low=0.3, high=0.7)
+    slope = Effect(cause="a", outcome="b", contrasts=(size,), rows=200, adjusted_for=("d",))
+    levels = tuple(attrs.evolve(size, level=level) for level in ("low", "high"))
+    return {
+        "a slope": slope,
+        "the effects of levels": attrs.evolve(slope, baseline="no", event="yes", contrasts=levels),
+        "a range of effects": attrs.evolve(slope, contrasts=(Contrast(low=-0.1, high=0.7),)),
+        "an effect with no number": attrs.evolve(slope, contrasts=(Contrast(obstacle="Few."),)),
     }

@@ -34,6 +34,9 @@ _CONTRACTS: dict[str, tuple[Callable[..., Arguments], Sequence[Rule]]] = {
     "analyse": (effects.query_arguments, [effects.right_columns_adjusted]),
     "read": (lambda seed, sample: (Path(sample),), [outlets.valid_knowledge]),
     "read_table": (lambda seed, sample: (Path(sample),), [outlets.valid_table]),
+    "read_graph": (lambda seed, sample: (Path(sample),), [outlets.valid_graph]),
+    "parse": (lambda seed: (samples.frame(seed),), [outlets.valid_parse]),
+    "word_result": (lambda seed: (samples.result(seed), True), [outlets.words_any_answer]),
     "clean": (outlets.clean_arguments, [outlets.valid_cleaning]),
     "pose": (seams.pose_arguments, [seams.roles_kept, seams.edges_carried_back]),
     "bind": (seams.bind_arguments, [seams.valid_families, seams.rows_allowed_for]),
@@ -89,8 +92,8 @@ def checks(kind: str, spec: Any, *, sample: str | Path | None = None) -> list[Ch
     Args:
         kind: The component's kind.
         spec: Its name, a mapping with ``use``, or an instance.
-        sample: For a reader or a knowledge source, a file in its format. Without one, it is not
-            asked to read.
+        sample: For a reader of tables, knowledge or graphs, a file in its format. Without one, it
+            is not asked to read.
 
     Returns:
         A list of ``Check``.
@@ -103,7 +106,7 @@ def checks(kind: str, spec: Any, *, sample: str | Path | None = None) -> list[Ch
     for method in methods_of(component, kind):
         arguments, own = _CONTRACTS[method]
         rules = [*own, *general.OF_A_CALL]
-        if method == "read":
+        if method in ("read", "read_graph"):
             arguments = partial(arguments, sample=sample)
             rules = [outlets.nonsense_refused, *(rules if sample else ())]
         elif method == "read_table":

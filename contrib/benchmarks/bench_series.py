@@ -11,7 +11,6 @@ from harness import Markdown, Settings, measure
 
 import andrey_core
 from andrey_core.metrics import compare
-from andrey_core.wording import links
 
 KINDS: dict[str, dict[str, Any]] = {
     "Straight links": {"family": "linear"},
@@ -35,7 +34,9 @@ def run(settings: Settings) -> Iterator[Markdown]:
     lines = []
     for name, make in (("Random walks", _walks), ("Running totals", _totals), ("Drifts", _drifts)):
         tables = [make(np.random.default_rng(seed), *size.values()) for seed in settings.seeds(10)]
-        lines.append([name, np.mean([len(links(andrey_core.discover(t))) for t in tables])])
+        lines.append(
+            [name, np.mean([len(andrey_core.discover(t).structure.links) for t in tables])]
+        )
     yield Markdown("Unrelated columns, 10 tables each", ["Table", "False edges"], lines)
 
     lines = []

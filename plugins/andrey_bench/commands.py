@@ -100,8 +100,9 @@ def simulate_command(
 @click.command("evaluate")
 @click.argument("result", type=FILE)
 @click.argument("truth", type=FILE)
+@click.option("--truth-reader", metavar="NAME", help="What reads TRUTH. See `list graph_reader`.")
 @format_option
-def evaluate_command(result: Path, truth: Path, style: str) -> None:
+def evaluate_command(result: Path, truth: Path, truth_reader: str | None, style: str) -> None:
     """Score a graph against the true one.
 
     Each is a saved .json result, a CSV file with the columns cause and effect, or a graph as
@@ -112,7 +113,7 @@ def evaluate_command(result: Path, truth: Path, style: str) -> None:
     from andrey_core.formats.graphs import read_named_graph
     from andrey_core.metrics import compare
 
-    scores = compare(read_named_graph(result), read_named_graph(truth))
+    scores = compare(read_named_graph(result), read_named_graph(truth, reader=truth_reader))
     click.echo(scores if style == "table" else json.dumps(scores.as_dict(), indent=2))
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from andrey_core.column import Label
+from andrey_core.display import listed
 from andrey_core.effects import LeftOut
-from andrey_core.effects.words import listed
 from andrey_effects.answers import Fit
 from andrey_effects.order import reached
 from andrey_effects.orientations import settled_arrows
@@ -79,7 +79,7 @@ def question(cause: Label, columns: Sequence[Label]) -> str | None:
     name, verb = columns[0], "does" if len(columns) == 1 else "do"
     earlier, later = shlex.quote(f"{name},{cause}"), shlex.quote(f"{cause},{name}")
     return (
-        f"To settle it: {verb} {listed(columns)} come before {cause!r}, or after? Add "
+        f"To settle it: {verb} {listed(map(repr, columns))} come before {cause!r}, or after? Add "
         f"--before {earlier} or --before {later}{', and so on' * (len(columns) > 1)}; in Python, "
         f"before=[{name!r}] or after=[{name!r}]."
     )

@@ -6,8 +6,8 @@ import attrs
 import numpy as np
 
 from andrey_core.column import Label
+from andrey_core.display import listed
 from andrey_core.effects import Answer, Effect, Query
-from andrey_core.effects.words import listed
 from andrey_core.errors import DataError
 from andrey_core.knowledge import Knowledge
 from andrey_core.numerics.threads import one_blas_thread
@@ -131,8 +131,9 @@ def _effect(plan: Plan, coding: Coding, fitter: Fitter) -> Effect:
             bent=first.estimate.bent,
         )
         if len(fits) > 1 and not all(each.obstacle for each in contrasts):
+            doubted = listed(map(repr, named(plan.choice.undecided)))
             notes.append(
-                f"Whether the cause drives {listed(named(plan.choice.undecided))} is undecided, "
-                "but the answers agree within their noise, and the interval spans them."
+                f"Whether the cause drives {doubted} is undecided, but the answers agree within "
+                "their noise, and the interval spans them."
             )
     return attrs.evolve(effect, rows=first.rows, notes=(*notes, *assumptions(plan)))

@@ -6,9 +6,8 @@ from functools import cached_property
 import attrs
 import numpy as np
 
-from andrey_core.display import counted
+from andrey_core.display import counted, listed
 from andrey_core.effects import Contrast, Estimate, Study
-from andrey_core.effects.words import listed
 from andrey_core.protocols import EffectEstimator
 from andrey_effects.adjustment import Choice, Columns
 from andrey_effects.ridge import is_yes_or_no
@@ -85,7 +84,7 @@ class Fitter:
         study, notes = sample.study(columns), []
         if lost := sample.table.shape[0] - study.rows:
             gappy = listed(
-                sample.table.labels[at] for at in columns if not sample.whole([at]).all()
+                repr(sample.table.labels[at]) for at in columns if not sample.whole([at]).all()
             )
             notes.append(
                 f"Left out {counted(lost, 'row')} with an empty cell in {gappy}. That is safe "

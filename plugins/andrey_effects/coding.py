@@ -4,8 +4,8 @@ import attrs
 import numpy as np
 
 from andrey_core.column import Column, folded
+from andrey_core.display import listed
 from andrey_core.effects import Query
-from andrey_core.effects.words import listed
 from andrey_core.errors import ConfigError, DataError, nearest
 from andrey_core.numerics import Floats
 from andrey_core.numerics.ranks import count_distinct
@@ -92,8 +92,8 @@ def _outcome(table: Table, query: Query) -> tuple[Floats, str | None]:
         (event,) = named.keys() - {_usual_baseline(column, named, cells)}
     else:
         raise ConfigError(
-            f"The outcome {column.label!r} has the values {listed(named.values())}. Name the one "
-            "whose chance you want with event= (--event), or recode them as numbers."
+            f"The outcome {column.label!r} has the values {listed(map(repr, named.values()))}. "
+            "Name the one whose chance you want with event= (--event), or recode them as numbers."
         )
     return np.where(np.isnan(cells), np.nan, cells == event), named[event]
 
@@ -127,6 +127,6 @@ def _find(column: Column, named: dict[float, str], given: str | float, key: str)
         return (exact or alike)[0]
     raise ConfigError(
         f"The column {column.label!r} has no value {text!r}.{nearest(text, named.values())} "
-        f"It has {listed(named.values())}.",
+        f"It has {listed(map(repr, named.values()))}.",
         (key,),
     )

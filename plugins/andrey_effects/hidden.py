@@ -7,8 +7,8 @@ import attrs
 import networkx
 import numpy as np
 
+from andrey_core.display import listed
 from andrey_core.edge import TWO_HEADS
-from andrey_core.effects.words import listed
 from andrey_core.graph import Graph
 from andrey_core.numerics import Bools
 from andrey_effects.order import Order, reached
@@ -91,7 +91,7 @@ class HiddenCauses:
         cause, outcome = self.order.cause, self.order.outcome
         near = [group for group in self.groups if cause in group and outcome in group]
         near = near or [group for group in self.groups if cause in group or outcome in group]
-        named = "; ".join(listed(self.graph.labels[at] for at in group) for group in near[:3])
+        named = "; ".join(listed(repr(self.graph.labels[at]) for at in group) for group in near[:3])
         remedy = "Measure it, or set the cause in an experiment"
         if not self.order.known.hidden:
             remedy += "; or, if nothing is hidden, give Knowledge(hidden=[]) (--hidden none)"

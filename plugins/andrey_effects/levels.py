@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from andrey_core.display import quoted
 from andrey_core.effects import Contrast, Estimate, Study
-from andrey_core.effects.words import quoted
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_effects.intervals import contrast, margin
 from andrey_effects.ridge import Ridge, is_yes_or_no

@@ -7,9 +7,8 @@ import numpy as np
 from andrey_models.families import with_past
 
 from andrey_core.column import Column
-from andrey_core.display import counted
+from andrey_core.display import counted, listed
 from andrey_core.effects import Query, Study
-from andrey_core.effects.words import listed
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.parts import RowIndex, Timeline
 from andrey_core.protocols import Cleaned
@@ -132,7 +131,7 @@ class Sample:
             cut_off = np.isin(self.table.values[:, condition], setting)
             outcome = np.where(cut_off, np.nan, self.coding.outcome)
             self.coding = attrs.evolve(self.coding, outcome=outcome)
-            names = listed(column.levels[level] for level in setting)
+            names = listed(repr(column.levels[level]) for level in setting)
             self.notes.append(f"Outcomes under {names} are not used: the experiment acts on them.")
 
     def _add_time(
@@ -158,7 +157,7 @@ class Sample:
         # Errors overlap for as many steps as the lag; the cube root is the usual length of a block.
         length = max(4 * (lag + 1), round((line.steps.max() + 1) ** (1 / 3)))
         self.clusters, self.serial = line.steps // length, True
-        recall = listed(dict.fromkeys(table.labels[at] for at, _ in pairs))
+        recall = listed(dict.fromkeys(repr(table.labels[at]) for at, _ in pairs))
         pasts = (
             f"and for the past of {recall}" if pairs else "but the steps are too few for the past"
         )

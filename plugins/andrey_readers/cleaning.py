@@ -11,11 +11,11 @@ from andrey_core.column import Label
 from andrey_core.display import counted
 from andrey_core.errors import DataError, DataWarning
 from andrey_core.intake import labels_of
-from andrey_core.intake.cells import Cells
-from andrey_core.intake.spellings import decimal_mark, is_number, missing_words, tidy
 from andrey_readers.declared import with_kinds, without_words
 from andrey_readers.numbered_days import as_dates, is_calendar
 from andrey_readers.overrides import Overrides
+from andrey_readers.parsing.cells import Cells
+from andrey_readers.parsing.spellings import decimal_mark, is_number, missing_words, tidy
 from andrey_readers.summaries import summary_rows
 
 SAVED_INDEX = re.compile(r"(Unnamed: 0(\.\d+)?)?")

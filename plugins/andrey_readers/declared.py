@@ -7,9 +7,9 @@ import pandas as pd
 from andrey_core.column import ColumnFinder, Label
 from andrey_core.errors import DataError
 from andrey_core.intake import IDENTIFIERS
-from andrey_core.intake.cells import Cells
-from andrey_core.intake.spellings import is_number, quantity, tidy
 from andrey_readers.numbered_days import as_dates
+from andrey_readers.parsing.cells import Cells
+from andrey_readers.parsing.spellings import is_number, quantity, tidy
 
 
 def without_words(frame: pd.DataFrame, words: Sequence[str], decimal: str | None) -> pd.DataFrame:

@@ -16,7 +16,6 @@ from andrey_core.errors import DataError
 from andrey_core.files.inputs import ENCODING
 from andrey_core.intake import check_size
 from andrey_core.intake.matrices import MATRIX_REFUSAL
-from andrey_core.intake.spellings import MISSING, MISSING_NUMBER, decimal_mark, is_number, tidy
 from andrey_readers.header import (
     MOST_COLUMNS_JUDGED,
     MOST_ROWS_SEARCHED,
@@ -26,6 +25,7 @@ from andrey_readers.header import (
     mostly_numbers,
 )
 from andrey_readers.overrides import Overrides
+from andrey_readers.parsing.spellings import MISSING, MISSING_NUMBER, decimal_mark, is_number, tidy
 from andrey_readers.records import (
     COMMENT,
     SEPARATORS,

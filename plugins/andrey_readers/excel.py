@@ -11,10 +11,10 @@ import pandas as pd
 
 from andrey_core.errors import ConfigError, DataError, nearest
 from andrey_core.intake import check_size
-from andrey_core.intake.spellings import tidy
 from andrey_readers.extras import using
 from andrey_readers.header import MOST_ROWS_SEARCHED, find_header
 from andrey_readers.overrides import Overrides
+from andrey_readers.parsing.spellings import tidy
 
 LEAST_ROWS_OF_A_TABLE = 10
 # More empty columns than a screen shows: what lies beyond them is out of its author's sight.

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from andrey_core.errors import DataError
-from andrey_core.intake.spellings import is_missing_number, is_number, quantity
+from andrey_readers.parsing.spellings import is_missing_number, is_number, quantity
 
 Rows = Sequence[Sequence[str]]
 MOST_ROWS_SEARCHED = 200

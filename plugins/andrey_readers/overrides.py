@@ -8,8 +8,8 @@ import attrs
 
 from andrey_core.column import Label
 from andrey_core.errors import ConfigError, ConfigTypeError, nearest
-from andrey_core.intake.spellings import tidy
 from andrey_core.parameters import choice, integer, text
+from andrey_readers.parsing.spellings import tidy
 
 KINDS = ("number", "category", "identifier", "date", "day-first", "month-first")
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}

@@ -11,8 +11,8 @@ from typing import IO, Any
 
 from andrey_core.errors import DataError
 from andrey_core.intake import check_size
-from andrey_core.intake.spellings import is_number
 from andrey_readers.header import MOST_COLUMNS_JUDGED, MOST_ROWS_SEARCHED
+from andrey_readers.parsing.spellings import is_number
 
 # In order of preference on a tie: a comma may also be a decimal mark.
 SEPARATORS = "\t;|,"

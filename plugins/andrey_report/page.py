@@ -12,7 +12,7 @@ import attrs
 import jinja2
 from markupsafe import Markup
 
-from andrey_core import display, wording
+from andrey_core import display
 from andrey_core.edge import EDGE_TYPES, Edge
 from andrey_core.result import Result
 from andrey_core.roles import Roles
@@ -22,6 +22,7 @@ from andrey_report.lettering import shorten
 from andrey_report.pictures import render
 from andrey_report.scene import confidence
 from andrey_report.subsamples import Shares
+from andrey_report.wording import results as wording
 
 MOST_CHARTS = 150
 # The rest of a config may say where the data lie on the author's machine.
@@ -46,7 +47,7 @@ class HtmlExporter:
         """The content of the file. A result that has its table is diagnosed, if it is not yet."""
         if result.table is not None and result.diagnostics is None:
             result = result.diagnose()
-        edges = sorted(wording.links(result), key=_strongest_first)
+        edges = sorted(result.structure.links, key=_strongest_first)
         page = _environment().get_template("report.html.jinja")
         return page.render(
             result=result,

@@ -12,9 +12,9 @@ from matplotlib.ticker import MaxNLocator
 from andrey_core.numerics import Floats
 from andrey_core.result import Result
 from andrey_core.table import Column, Table
-from andrey_core.wording import headline
 from andrey_report.fits import fit_family, sample
 from andrey_report.lettering import AMBER, BLUE, MUTED, plain_text, shorten, wrap
+from andrey_report.wording.results import headline
 
 MOST_LEVELS_NAMED = 8
 READING = (

@@ -9,9 +9,9 @@ import numpy as np
 from andrey_core.edge import ARROW, LINE, TWO_HEADS, Edge, Marks
 from andrey_core.graph import LEANING_KINDS
 from andrey_core.result import Result
-from andrey_core.wording import confidence_text, links
 from andrey_report.lettering import shorten, wrap
 from andrey_report.subsamples import UNSTEADY, Shares
+from andrey_report.wording.results import confidence_text
 
 MOST_EDGES = 2_000
 # With more edges than this, writing the sign and the confidence on each crowds out the graph.
@@ -67,7 +67,7 @@ class Scene(NamedTuple):
 def scene_of(result: Result) -> Scene:
     """One box for each column and hidden cause, and one line for all the lags of a link."""
     graph, shares = result.structure, Shares(result)
-    edges = sorted(links(result), key=lambda edge: -np.nan_to_num(edge.strength))[:MOST_EDGES]
+    edges = sorted(graph.links, key=lambda edge: -np.nan_to_num(edge.strength))[:MOST_EDGES]
     labelled = len(edges) <= MOST_LABELLED
     lagged = defaultdict(list)
     for edge in (edge for edge in edges if edge.lag):
@@ -92,7 +92,7 @@ def confidence(edge: Edge) -> str:
 
 
 def _columns(result: Result) -> Iterator[Box]:
-    linked = {end for edge in links(result) for end in (edge.cause, edge.effect)}
+    linked = {end for edge in result.structure.links for end in (edge.cause, edge.effect)}
     linked.update(*(cause.effects for cause in result.structure.hidden))
     acting = defaultdict(list)
     for change in sorted(result.ranked_changes, key=lambda change: -change.strength):
@@ -150,5 +150,5 @@ def _key(
         yield None, "lag: the steps in time from cause to effect"
     roles = {box.role for box in boxes}
     yield from ((role, words) for role, words in ROLES.items() if role in roles)
-    if (count := len(links(result))) > MOST_EDGES:
+    if (count := len(result.structure.links)) > MOST_EDGES:
         yield None, f"the strongest {MOST_EDGES:,} of {count:,} edges"

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from andrey_bench.example import Greenhouse
 from andrey_bench.simulation import FAMILIES, simulate
+from andrey_cli.main import main
 from click.testing import CliRunner
 
 import andrey_core
-from andrey_core.cli.main import main
 from andrey_core.formats.graphs import read_named_graph
 from andrey_core.metrics import compare
 
@@ -97,7 +97,7 @@ def test_bad_usage_is_explained_and_writes_nothing(line, message):
 
 
 def test_help_lists_every_family_without_loading_numpy():
-    command = ["-X", "importtime", "-c", "from andrey_core.cli.main import main; main()"]
+    command = ["-X", "importtime", "-c", "from andrey_cli.main import main; main()"]
     done = subprocess.run(
         [sys.executable, *command, "simulate", "--help"], capture_output=True, text=True, check=True
     )

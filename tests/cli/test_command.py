@@ -8,19 +8,18 @@ from pathlib import Path
 import attrs
 import pandas as pd
 import pytest
+from andrey_cli.main import main
+from andrey_cli.printing import print_outcome
+from andrey_cli.progress import ProgressBar
 from click.testing import CliRunner
 from rich.progress import Progress
 from toy_estimators import frame
 
 import andrey_core
 from andrey_core import Result, load, observing, registry, stage
-from andrey_core.api import DEFAULT_METHOD, DEFAULT_PAIR_METHOD
-from andrey_core.cli.main import main
-from andrey_core.cli.printing import print_outcome
-from andrey_core.cli.progress import ProgressBar
 from andrey_core.graph import Edge, Graph
 
-COMMAND = [sys.executable, "-c", "from andrey_core.cli.main import main; main()"]
+COMMAND = [sys.executable, "-c", "from andrey_cli.main import main; main()"]
 
 
 @pytest.fixture(autouse=True)
@@ -40,9 +39,10 @@ def printed(line, **options):
 
 
 def test_the_defaults_are_the_library_s():
-    assert printed("discover plant.csv")["config"]["estimator"]["use"] == DEFAULT_METHOD
+    assert printed("discover plant.csv")["config"]["estimator"]["use"] == "andrey-kit:likelihood"
     pair = printed("direction plant.csv b a")
-    assert (pair["config"]["estimator"]["use"], pair["labels"]) == (DEFAULT_PAIR_METHOD, ["b", "a"])
+    assert pair["config"]["estimator"]["use"] == "andrey-kit:pair_likelihood"
+    assert pair["labels"] == ["b", "a"]
 
 
 def test_every_option_reaches_the_fit_and_the_result_runs_again():

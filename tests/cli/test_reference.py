@@ -2,21 +2,20 @@
 
 import csv
 import inspect
-import json
 import re
 from pathlib import Path
 
 import attrs
+from andrey_cli import fit
+from andrey_cli.main import main
+from andrey_cli.pipeline import Pipeline, record
 from andrey_readers import records
 from toy_estimators import Correlated, frame
 
 import andrey_core
 from andrey_core import intake
-from andrey_core.cli import fit
-from andrey_core.cli.main import main
 from andrey_core.files import documents, inputs
 from andrey_core.formats import results
-from andrey_core.pipeline import Pipeline, record
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -64,7 +63,7 @@ def test_limits():
 
 
 def test_the_keys_of_a_saved_result():
-    saved = json.loads(results.to_json(andrey_core.discover(frame(), method=Correlated())))
+    saved = results.to_document(andrey_core.discover(frame(), method=Correlated()))
     keys = {*saved, *saved["config"], *record.RECALLED}
     assert names("reference.md", "The JSON format") == keys
     assert ["`format`", str(results.FORMAT)] in rows("reference.md", "The JSON format")

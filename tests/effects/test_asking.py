@@ -5,10 +5,10 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from andrey_cli.main import main
 from click.testing import CliRunner
 
 from andrey_core import ConfigError, DataError, Effect, Knowledge, discover, effect, load, run
-from andrey_core.cli.main import main
 from andrey_core.effects import Contrast, Estimate
 
 

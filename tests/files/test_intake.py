@@ -7,13 +7,13 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import pytest
+from andrey_readers.parsing.spellings import quantity
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from andrey_core import DataError, DataWarning, Table
 from andrey_core.intake import MOST_COLUMNS, MOST_ROWS
-from andrey_core.intake.spellings import quantity
 
 NAN = np.nan
 MEASURES = [f"{number}.5" for number in range(40)]

@@ -1,11 +1,11 @@
 import os
 
 import pytest
+from andrey_report.saved import JsonExporter
 from made_up_results import random_result
 
 from andrey_core import ConfigError, registry
 from andrey_core.files.outputs import check_outputs, exporter_for, write_whole
-from andrey_core.formats.results import JsonExporter
 from andrey_core.testing import samples
 
 

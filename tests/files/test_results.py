@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from andrey_core import ConfigError, DataError, Result, load
 from andrey_core.design import Design
 from andrey_core.edge import EDGE_TYPES, ORIENTATIONS, SIGNS, TWO_HEADS, HiddenCause
-from andrey_core.formats.results import to_json
+from andrey_core.formats.results import to_document
 from andrey_core.graph import GRAPH_KINDS, Edge, Graph
 from andrey_core.sections import Change, Diagnostics, Frequency, Stability
 
@@ -74,7 +74,7 @@ def test_format_1_opens_whole():
     result = load(FORMAT_1)
     assert result.structure.labels == ("température", "soil", 3, "site")
     assert result.structure.edges == (Edge(0, 2, 0.25, "undecided"), Edge(1, 0, 0.5, "given"))
-    stored, again = json.loads(FORMAT_1.read_text()), json.loads(to_json(result))
+    stored, again = json.loads(FORMAT_1.read_text()), to_document(result)
     assert all(again[key] == stored[key] for key in stored.keys() - {"format", "edges"})
 
 

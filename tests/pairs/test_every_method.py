@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from andrey_report.wording.results import headline
 
 from andrey_core import DataError, Knowledge, direction
-from andrey_core.wording import headline
 
 pytestmark = [
     pytest.mark.parametrize(

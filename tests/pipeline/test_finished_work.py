@@ -5,12 +5,12 @@ from pathlib import Path
 
 import attrs
 import pytest
+from andrey_cli.main import main
+from andrey_report.text import TextExporter
 from click.testing import CliRunner
 from toy_estimators import Correlated, frame
 
 from andrey_core import ConfigError, DataError, Interrupted, Result, load, observing, registry, run
-from andrey_core.cli.main import main
-from andrey_core.formats.text import TextExporter
 from andrey_core.hooks import hookimpl
 from andrey_core.parameters import integer, part
 

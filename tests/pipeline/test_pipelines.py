@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from andrey_cli.pipeline import Comparison, preparation
 from toy_estimators import Correlated, frame
 
 from andrey_core import ConfigError, DataError, DataWarning, Result, load, observing, run
 from andrey_core.errors import UsageError
 from andrey_core.graph import Edge, Graph
 from andrey_core.hooks import hookimpl
-from andrey_core.pipeline import Comparison, preparation
 
 EXAMPLES = Path(__file__).parents[2] / "contrib" / "pipelines"
 QUICK = 'data = "plant.csv"\nestimator = "score_matching"\n'

@@ -6,22 +6,26 @@ import attrs
 import click
 import numpy as np
 import pytest
+from andrey_cli.main import main
 from click.testing import CliRunner
 from matplotlib.figure import Figure
 
 from andrey_core import Constraints, IndependenceResult, Knowledge, Result, build, registry
-from andrey_core.cli.main import main
+from andrey_core.description import Description
 from andrey_core.effects import Contrast, Effect, Estimate
 from andrey_core.graph import Edge
 from andrey_core.kinds import KINDS
+from andrey_core.named_graph import NamedGraph
 from andrey_core.protocols import LocationScaleFit, Ordering, Takes, TermTests
+from andrey_core.table import Table
 from andrey_core.testing import ConformanceError, assert_conforms, checks, parts
 
 BUILT_IN = [each for each in registry.scan().providers if each.distribution == "andrey-kit"]
 SAMPLE_FILES = {
-    "toml": 'tiers = [["a"], ["b"]]',
-    "tetrad": "/knowledge\naddtemporal\n1 a\n2 b\n",
-    "any": "a,b\n1,2\n3,5\n4,4\n",
+    "knowledge-toml": 'tiers = [["a"], ["b"]]',
+    "knowledge-tetrad": "/knowledge\naddtemporal\n1 a\n2 b\n",
+    "reader-any": "a,b\n1,2\n3,5\n4,4\n",
+    "graph_reader-any": "cause,effect\na,b\n",
 }
 QUICKER = {"stability": {"n_subsamples": 2, "workers": 1}}
 CALLS = itertools.count()
@@ -36,7 +40,7 @@ def sample(tmp_path):
 
 @pytest.mark.parametrize("provider", BUILT_IN, ids=lambda each: f"{each.kind}-{each.name}")
 def test_a_built_in_conforms(provider, sample):
-    sample.write_text(SAMPLE_FILES.get(provider.name, ""))
+    sample.write_text(SAMPLE_FILES.get(f"{provider.kind}-{provider.name}", ""))
     spec = {"use": provider.qualified_name} | QUICKER.get(provider.name, {})
     assert_conforms(provider.kind, spec, sample=sample)
 
@@ -116,6 +120,15 @@ def loosening(table, knowledge, seed):
 
 def forward_pairs(order, knowledge):
     return [Edge(*ends, 0.5) for ends in itertools.combinations(order, 2)]
+
+
+def counted_from_one(frame):
+    table = Table.from_data(frame)
+    return attrs.evolve(table, values=table.values + np.array([0, 1, 0]))
+
+
+def saying(**parts):
+    return lambda result, python: Description(**parts)
 
 
 NUMBER = attrs.validators.instance_of(float)
@@ -201,6 +214,24 @@ FAULTS = [
     ("valid_log_odds", "orienter", component(log_odds=lambda skeleton: [1.0, 1.0])),
     ("valid_knowledge", "knowledge", component(read=lambda path: {})),
     ("nonsense_refused", "knowledge", component(read=lambda path: Knowledge())),
+    ("valid_graph", "graph_reader", component(read_graph=lambda path: [("a", "b")])),
+    ("nonsense_refused", "graph_reader", component(read_graph=lambda path: NamedGraph([]))),
+    ("valid_parse", "parser", component(parse=lambda frame: frame)),
+    ("valid_parse", "parser", component(parse=lambda frame: Table.from_data(frame.dropna()))),
+    ("valid_parse", "parser", component(parse=lambda frame: Table.from_data(frame.bfill()))),
+    ("valid_parse", "parser", component(parse=counted_from_one)),
+    ("words_any_answer", "wording", altered("wording", "english", word_effect=str)),
+    ("words_any_answer", "wording", component(word_result=saying(headlines=["So."]))),
+    (
+        "words_any_answer",
+        "wording",
+        altered("wording", "english", word_result=saying(headlines=[])),
+    ),
+    (
+        "words_any_answer",
+        "wording",
+        altered("wording", "english", word_result=saying(headlines=["So."], edges=[["a"], []])),
+    ),
     ("exports_any_result", "exporter", component(export=str)),
     ("plots_any_result", "plotter", component(plot=lambda result: result.table and Figure())),
     ("valid_findings", "diagnostic", component(diagnose=lambda table, result: {"all": table})),

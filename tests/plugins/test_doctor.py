@@ -49,7 +49,7 @@ def site(tmp_path_factory):
 
 def run(line, site=None):
     return subprocess.run(
-        [sys.executable, "-c", "from andrey_core.cli.main import main; main()", *line.split()],
+        [sys.executable, "-c", "from andrey_cli.main import main; main()", *line.split()],
         env=os.environ | ({"PYTHONPATH": str(site)} if site else {}),
         cwd=site,
         capture_output=True,

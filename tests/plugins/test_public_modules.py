@@ -55,6 +55,7 @@ def test_every_public_function_and_class_has_an_example_and_names_its_parameters
         if getattr(value, "__module__", "").startswith("andrey_") and callable(value):
             lacking[full] = unexplained(value, needs_example=True)
             for key, method in inspect.getmembers(value, inspect.isroutine):
-                if key in vars(value) and callable(method) and not key.startswith("_"):
+                own = inspect.isclass(value) and key in vars(value)
+                if own and callable(method) and not key.startswith("_"):
                     lacking[f"{full}.{key}"] = unexplained(method, module == "andrey_core")
     assert {name: gaps for name, gaps in lacking.items() if gaps} == {}

@@ -2,9 +2,10 @@ import shlex
 
 import attrs
 import pytest
+from andrey_report.wording.results import edge_table
 from made_up_results import AWKWARD_NAMES, random_result
 
-from andrey_core import ConfigError, Knowledge, Result, wording
+from andrey_core import ConfigError, Knowledge, Result
 from andrey_core.edge import Edge, HiddenCause
 from andrey_core.graph import Graph
 from andrey_core.testing import samples
@@ -96,7 +97,7 @@ def test_none_is_told_from_too_few_rows(pair, rows, words):
 )
 def test_confidence_is_never_rounded_up(confidence, shown):
     graph = Graph(("a", "b"), [Edge(0, 1, 0.5, confidence=confidence, sign="-")])
-    assert wording.edge_table(Result(structure=graph, ordering=[0, 1]))[1][3:6] == [
+    assert edge_table(Result(structure=graph, ordering=[0, 1]))[1][3:6] == [
         "-",
         "0.50",
         shown,

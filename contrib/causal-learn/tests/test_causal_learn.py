@@ -12,7 +12,7 @@ from causallearn.search.ConstraintBased.FCI import fci
 import andrey_core
 from andrey_core import Constraints, Knowledge, KnowledgeError, Table
 from andrey_core.fitting import check_result
-from andrey_core.formats.tetrad_graphs import parse_tetrad_graph
+from andrey_core.formats.graphs import read_named_graph
 from andrey_core.metrics import compare
 from andrey_core.testing import checks
 
@@ -70,11 +70,12 @@ def test_fci_finds_a_hidden_cause_and_prints_nothing(capsys):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_pag_is_the_one_that_the_library_prints(seed):
+def test_a_pag_is_the_one_that_the_library_prints(seed, tmp_path):
     data = simulate("linear-gaussian", rows=3000, columns=7, edges=6, hidden=1, group=2, seed=seed)
     printed, _ = fci(data.table.to_numpy(), node_names=list(data.table), show_progress=False)
     result = andrey_core.discover(data.table, method="fci")
-    scores = compare(result, parse_tetrad_graph(str(printed)))
+    (tmp_path / "printed.txt").write_text(str(printed))
+    scores = compare(result, read_named_graph(tmp_path / "printed.txt"))
     assert (scores.shd, scores.settled_precision) == (0, 1) and scores.hidden_f1 in (None, 1)
 
 

@@ -1,0 +1,1 @@
+"""An estimator made of any orderer and any pruner."""

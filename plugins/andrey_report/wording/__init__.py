@@ -1,0 +1,1 @@
+"""Results and effects in English sentences."""
