@@ -149,5 +149,7 @@ def as_frame(data: Any) -> pd.DataFrame:
 
     try:
         return pd.DataFrame(data)
+    except OverflowError:  # pandas 2 tries a huge whole number as a float; the parser refuses it
+        return pd.DataFrame(data, dtype=object)
     except (TypeError, ValueError) as error:
         raise DataError(f"The data do not make a table: {error}.") from error

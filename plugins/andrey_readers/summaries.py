@@ -76,7 +76,7 @@ def _subtotals(texts: np.ndarray, labelled: Bools, numbers: Floats) -> Bools:
     # One row can agree by chance, so most of those with its word must.
     usual = pd.Series(agree).groupby(words).transform("mean").to_numpy() > 0.6
     found = np.zeros(len(texts), bool)
-    found[rows] = usual & np.array(words).astype(bool)
+    found[rows] = usual & (np.array(words) != "")
     return found
 
 

@@ -252,3 +252,27 @@ def test_a_blank_beside_ticks_is_an_answer(mark):
     assert table.columns[0].levels == ("blank", mark)
     assert table.values[:, 0].tolist() == [1, 0, 1, 0]
     assert np.isnan(table.values[1, 1])
+
+
+@pytest.mark.parametrize("power", [19, 308, 309, 5000])
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(
+    "container",
+    [
+        lambda cells: [[1, cell] for cell in cells],
+        lambda cells: np.array([[1, cell] for cell in cells], object),
+        lambda cells: {0: [1] * len(cells), 1: cells},
+        lambda cells: [{0: 1, 1: cell} for cell in cells],
+        lambda cells: pd.DataFrame({0: 1, 1: pd.Series(cells, dtype=object)}),
+    ],
+)
+@pytest.mark.parametrize("others", [[1, 2], [1.5, None]])
+def test_a_huge_whole_number_is_a_float_or_else_refused_by_its_place(
+    power, sign, container, others
+):
+    data = container([*others, sign * 10**power])
+    if power <= 308:
+        assert Table.from_data(data).values[2, 1] == float(sign * 10**power)
+    else:
+        with pytest.raises(DataError, match="column 1 holds infinity, first in data row 3"):
+            Table.from_data(data)

@@ -166,6 +166,13 @@ def test_samples_with_the_name_of_a_summary_stay(read, names):
     assert len(read(SAMPLES.set_axis(names).to_csv(index_label="name"))) == 30
 
 
+@pytest.mark.parametrize("word", ["average", "mean", "total", "median", "max", "all", "50%", "n"])
+@pytest.mark.parametrize("place", range(3))
+def test_a_level_with_the_name_of_a_summary_stays(read, word, place):
+    grades = np.roll(["poor", word, "good"], place).tolist() * 10
+    assert read(SAMPLES.set_axis(grades).to_csv(index_label="grade")).grade.tolist() == grades
+
+
 @pytest.mark.parametrize("header", ["x y z", "x,y,z", "made on Monday\nx y z"])
 @pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
 def test_numpy_text(read, header, delimiter):

@@ -41,7 +41,9 @@ class Cells:
     def __init__(self, series: pd.Series, label: Label) -> None:
         self.label = label
         try:
-            self.codes, distinct = pd.factorize(series)
+            # Of a Series of objects, pandas 2 would guess a type, and overflow on a huge number.
+            cells = series.to_numpy() if series.dtype == object else series
+            self.codes, distinct = pd.factorize(cells)
         except (TypeError, NotImplementedError) as error:
             raise DataError(
                 f"The column {label!r} holds lists or other collections. Give one value a cell, "

@@ -1,6 +1,7 @@
 """How people write numbers, durations and "missing" in a cell."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -53,6 +54,8 @@ def tidy(cell: object) -> str:
     """
     if isinstance(cell, float):
         return str(cell).removesuffix(".0")
+    if isinstance(cell, int) and abs(cell) > sys.float_info.max:
+        return "inf" if cell > 0 else "-inf"
     text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
     return " ".join(unicodedata.normalize("NFC", text).split())
 
