@@ -22,16 +22,10 @@ from andrey_core.errors import ConfigError
 from andrey_core.files.inputs import sources
 from andrey_core.files.outputs import exporter_for, write_whole
 from andrey_core.graph import Graph
+from andrey_core.metadata import SECTION_KEYS, Metadata, as_keys, sections_in
 from andrey_core.questions import OpenQuestion, open_questions
 from andrey_core.roles import Roles
-from andrey_core.sections import (
-    Change,
-    Diagnostics,
-    Stability,
-    Verdict,
-    record,
-    sentences,
-)
+from andrey_core.sections import Change, Diagnostics, Stability, Verdict, record, sentences
 from andrey_core.table import Table
 
 if TYPE_CHECKING:
@@ -90,8 +84,8 @@ class Result:
         set_aside: The reason for each column that took no part.
         design: The ``Design`` that the fit took, declared or inferred, with its largest lag.
         notes: Sentences on what was taken for time and unit, discounted, or cut short.
-        metadata: What else the method reports. It also shows the verdict's fields, ``set_aside``,
-            ``stability`` and ``diagnostics`` in plain values, and a method may give them there.
+        metadata: What else the method reports. It may give the verdict's fields, ``set_aside``,
+            ``stability`` and ``diagnostics`` here in plain values, in place of those arguments.
         config: How to make the result again.
         table, estimator: The data and the method that was run, which are never saved or compared.
         wording: The spec of what puts it in words; see ``worded``. Nor is this saved or compared.
@@ -112,37 +106,20 @@ class Result:
     set_aside: dict[Label, str] = attrs.field(factory=dict)
     design: Design = attrs.field(factory=Design, converter=_design)
     notes: tuple[str, ...] = attrs.field(default=(), converter=sentences)
-    metadata: dict[str, Any] = attrs.field(factory=dict, converter=plain)
+    _metadata: dict[str, Any] = attrs.field(factory=dict, converter=plain)
     config: dict[str, Any] = attrs.field(factory=dict, converter=plain)
     table: Table | None = attrs.field(default=None, eq=False)
     estimator: Any = attrs.field(default=None, eq=False)
     wording: Any = attrs.field(default=None, eq=False)
 
     def __attrs_post_init__(self) -> None:
-        for name, section in self._sections_in_metadata().items():
-            if not getattr(self, name):
+        """Moves a section that was given as metadata to its field, unless that is given too."""
+        given = sections_in(self._metadata, pair=len(self.structure.labels) == 2)
+        for name, keys in SECTION_KEYS.items():
+            if section := getattr(self, name) or given.get(name):
                 object.__setattr__(self, name, section)
-        shown = plain(self.verdict) or {}
-        if self.set_aside:
-            shown["set_aside"] = [{"column": c, "reason": r} for c, r in self.set_aside.items()]
-        if self.stability:
-            shown["stability"] = self.stability
-        if self.diagnostics:
-            shown["diagnostics"] = self.diagnostics.findings
-        self.metadata.update(plain(shown))
-
-    def _sections_in_metadata(self) -> dict[str, Any]:
-        given, found = self.metadata, dict[str, Any]()
-        keys = attrs.fields_dict(Verdict).keys()
-        if keys <= given.keys() and len(self.structure.labels) == 2:
-            found["verdict"] = Verdict(**{key: given[key] for key in keys})
-        if "set_aside" in given:
-            found["set_aside"] = {each["column"]: each["reason"] for each in given["set_aside"]}
-        if "stability" in given:
-            found["stability"] = record(Stability)(given["stability"])
-        if "diagnostics" in given:
-            found["diagnostics"] = Diagnostics(given["diagnostics"])
-        return found
+                for key in keys:
+                    self._metadata.pop(key, None)
 
     @classmethod
     def of(
@@ -176,6 +153,15 @@ class Result:
         graph = Graph(table.labels, edges, kind, hidden)
         sections.setdefault("design", table.design)
         return cls(structure=graph, ordering=ordering, metadata=metadata or {}, **sections)
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        """What else the method reports, and a view of four sections in plain values.
+
+        Those are the verdict's fields, ``set_aside``, ``stability`` and ``diagnostics``.
+        """
+        sections = as_keys(self.verdict, self.set_aside, self.stability, self.diagnostics)
+        return Metadata(self._metadata, plain(sections))
 
     @property
     def edges(self) -> pd.DataFrame:
@@ -272,7 +258,7 @@ class Result:
             set_aside={name: why for name, why in self.set_aside.items() if name in names},
             design=self.design.take(kept),
             notes=[*self.notes, note],
-            metadata={k: v for k, v in self.metadata.items() if k not in attrs.fields_dict(Result)},
+            metadata=self._metadata,
             config=self.config | {"focus": label},
             table=self.table and self.table.take_columns(kept),
             estimator=self.estimator,
