@@ -89,6 +89,7 @@ def effect(
 def with_table(result: Result, data: Any, roles: Roles) -> Result:
     """``result`` holding the rows of ``data``, with ``roles`` laid over those that it took.
 
+    >>> from andrey_core import Table
     >>> loaded = Result.of(Table.from_data({"x": [1], "y": [2]}), [], [0, 1])
     >>> with_table(loaded, {"y": [3, 4], "x": [5, 6]}, Roles()).table.labels
     ('x', 'y')

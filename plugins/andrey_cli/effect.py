@@ -55,11 +55,10 @@ def effect(names: tuple[str, ...], style: str, **options: Any) -> None:
 
     file, cause, outcome = (None, *names)[-3:]
     asked = {name.removeprefix("effect_"): options.pop(name) for name in OWN_OPTIONS}
-    settings = {f"estimator.{key}": value for key, value in options["settings"].items()}
     # What a plugin prints must not end up in the JSON.
     with progress_bar(), redirect_stdout(sys.stderr):
         asked |= {"cause": cause, "outcome": outcome}
-        found, words, failures = one_effect(file, asked, pipeline_keys(options) | settings)
+        found, words, failures = one_effect(file, asked, pipeline_keys(options, "estimator."))
     if style == "json":
         summary = {"sentence": " ".join(words.headlines)}
         summary |= {key: getattr(found, key) for key in ("estimate", "low", "high")}

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from andrey_cli.options import example_option, fit_options, pipeline_keys
+from andrey_cli.parts import PARTS
 from andrey_core.defaults import DEFAULTS
 from andrey_core.errors import UsageError
 
@@ -37,7 +38,7 @@ def discover(file: str | None, style: str, **options: Any) -> None:
 @fit_options(
     "The estimator; pair_likelihood unless given. See `list estimator`.",
     SET_A_PARAMETER,
-    without=("focus", "hidden", "max_lag"),
+    without=("focus", "hidden", "max_lag", *PARTS),
 )
 def direction(file: str | None, names: tuple[str, ...], style: str, **options: Any) -> None:
     """Tell which of two columns causes the other.
@@ -59,14 +60,14 @@ def direction(file: str | None, names: tuple[str, ...], style: str, **options: A
     "Replace the pipeline's estimator.",
     "Replace a key of the pipeline, as in estimator.pruner.alpha=0.01. Repeatable.",
 )
-def run(file: str, settings: dict[str, Any], style: str, **options: Any) -> None:
+def run(file: str, style: str, **options: Any) -> None:
     """Run a pipeline, or repeat a saved result.
 
     FILE is a pipeline in TOML, or a result saved as .json. Options replace what it says.
     """
     from andrey_cli import pipeline
 
-    _show(lambda: pipeline.run(file, pipeline_keys(options) | settings), style)
+    _show(lambda: pipeline.run(file, pipeline_keys(options)), style)
 
 
 def _fit(file: str | None, options: dict[str, Any], pair: bool) -> Any:
@@ -75,10 +76,9 @@ def _fit(file: str | None, options: dict[str, Any], pair: bool) -> Any:
     from andrey_cli.pipeline import Pipeline, execute
     from andrey_core.fitting import require_verdict
 
-    settings = {f"estimator.{key}": value for key, value in options.pop("settings").items()}
     document = {"data": file, "estimator": DEFAULTS["direction" if pair else "discover"]}
     try:
-        pipeline = Pipeline.of(document, pipeline_keys(options) | settings)
+        pipeline = Pipeline.of(document, pipeline_keys(options, "estimator."))
         if pair:
             require_verdict(pipeline.estimator)
         return execute(pipeline)

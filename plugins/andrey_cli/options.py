@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from andrey_cli.parts import PARTS
 from andrey_core.cli.options import format_option, overwrite_option
 
 
@@ -71,6 +72,10 @@ def _flag(name: str, help: str) -> Any:
     return click.option(name, is_flag=True, default=None, help=help)
 
 
+def _part_option(kind: str, help: str) -> Any:
+    return _option(f"--{kind.replace('_', '-')}", metavar="NAME", help=f"{help} See `list {kind}`.")
+
+
 def fit_options(method: str, setting: str, without: Collection[str] = ()) -> Callable[[Any], Any]:
     """The options of a command that fits a table. ``pipeline_keys`` turns them into keys.
 
@@ -82,6 +87,7 @@ def fit_options(method: str, setting: str, without: Collection[str] = ()) -> Cal
         "settings": _repeated(
             "--set", "settings", metavar="KEY=VALUE", help=setting, callback=_settings
         ),
+        **{kind: _part_option(kind, help) for kind, help in PARTS.items()},
         **_OPTIONS,
         "overwrite": overwrite_option,
         "style": format_option,
@@ -95,19 +101,25 @@ def fit_options(method: str, setting: str, without: Collection[str] = ()) -> Cal
     return decorate
 
 
-def pipeline_keys(options: dict[str, Any]) -> dict[str, Any]:
-    """The values of ``fit_options`` that were given, other than ``--set``, by their dotted keys."""
+def pipeline_keys(options: dict[str, Any], set_within: str = "") -> dict[str, Any]:
+    """The values of ``fit_options`` that were given, by their dotted keys.
+
+    ``set_within`` comes before each key of ``--set``.
+    """
     keys = {}
     for name, value in options.items():
         if name == "kinds" and value:
             value = {column: "".join(kinds[-1:]) for column, kinds in value.items()}
         if value is not None and value != () and name not in ("settings", "style"):
             keys[_NESTED.get(name, name)] = value
-    return keys
+    settings = {set_within + key: value for key, value in options["settings"].items()}
+    for kind in (kind for kind in PARTS if _NESTED[kind] in keys.keys() & settings):
+        raise click.UsageError(f"Give the {kind} once: by its own option, or by --set.")
+    return keys | settings
 
 
 _NESTED = {name: f"reading.{name}" for name in ("separator", "decimal", "header", "empty", "kinds")}
-_NESTED["max_lag"] = "estimator.max_lag"
+_NESTED |= {name: f"estimator.{name}" for name in ("max_lag", *PARTS)}
 COLUMNS = "A,B,..."
 _OPTIONS = {
     "outputs": _repeated(

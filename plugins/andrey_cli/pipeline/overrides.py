@@ -5,8 +5,11 @@ from typing import Any
 
 import attrs
 
+from andrey_cli.parts import PARTS
+from andrey_cli.pipeline.wrappers import INNER
 from andrey_core import registry
 from andrey_core.config import spec_of, under
+from andrey_core.defaults import DEFAULTS
 from andrey_core.errors import ConfigError
 from andrey_core.files.documents import MOST_DEPTH, excess
 
@@ -41,6 +44,10 @@ def _assigned(node: Any, keys: Sequence[str], value: Any, kind: Any) -> Any:
     key, *rest = keys
     if isinstance(kind, str) and node is not None and not isinstance(node, Mapping):
         node = {"use": node} if isinstance(node, str) else spec_of(node)
+    if kind == "estimator" and key in PARTS and not _has(node, key):
+        if not _has(node, INNER):
+            raise _no_such_part(node, key)
+        key, rest = INNER, list(keys)  # one that runs another, as in a saved stability result
     if isinstance(node, list):
         if key not in map(str, range(len(node))):
             raise ConfigError(
@@ -56,6 +63,21 @@ def _assigned(node: Any, keys: Sequence[str], value: Any, kind: Any) -> Any:
     with under(key):
         copy[slot] = _assigned(inner, rest, value, inner_kind)
     return copy
+
+
+def _has(estimator: Mapping[str, Any] | None, parameter: str) -> bool:
+    """One that is not named is taken to have it, and is refused for that when it is built."""
+    if not isinstance(name := (estimator or {}).get("use"), str):
+        return True
+    return parameter in attrs.fields_dict(registry.find("estimator", name).load())
+
+
+def _no_such_part(estimator: Mapping[str, Any], kind: str) -> ConfigError:
+    name, default = (each.rpartition(":")[2] for each in (estimator["use"], DEFAULTS["discover"]))
+    return ConfigError(
+        f"{name} has no {kind} to choose. The default method of discover, {default}, has one.",
+        (kind,),
+    )
 
 
 def _part(node: Mapping[str, Any], key: str, kind: Any) -> tuple[Any, Any]:

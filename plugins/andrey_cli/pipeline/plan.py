@@ -10,6 +10,7 @@ from typing import Any
 
 import attrs
 
+from andrey_cli.parts import PARTS
 from andrey_cli.pipeline.comparison import OWN_COLUMNS
 from andrey_cli.pipeline.overrides import overridden
 from andrey_cli.pipeline.wrappers import Wrapper, wrappers_among
@@ -185,7 +186,13 @@ class Pipeline:
         """An override of the data or the estimator displaces the key that it could not join."""
         document = dict(document)
         if "estimators" not in document | dict(overrides):
-            document.setdefault("estimator", DEFAULTS["discover"])
+            spec = document.get("estimator", {})
+            if isinstance(spec, Mapping):
+                document["estimator"] = {"use": DEFAULTS["discover"], **spec}
+        elif "estimator" not in document | dict(overrides):
+            for kind in (kind for kind in PARTS if f"estimator.{kind}" in overrides):
+                message = f"Say whose {kind} this is: --set estimators.NAME.{kind}=..."
+                raise ConfigError(message, ("estimators",))
         for key, displaced in ("data", "example"), ("estimator", "estimators"):
             if key in overrides:
                 document.pop(displaced, None)
