@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import attrs
 import numpy as np
-from scipy.sparse import csr_array
+from andrey_models.arrays import group_means
 from scipy.special import expit, logit
 
 from andrey_core.numerics import Floats, Ints
@@ -40,21 +40,8 @@ def deal(clusters: Ints, cause: Floats, outcome: Floats) -> Ints:
     >>> deal(np.array([0, 0, 1, 2]), np.array([5.0, 5, 1, 3]), np.zeros(4)).tolist()
     [2, 2, 0, 1]
     """
-    sizes = np.bincount(clusters)
-    order = np.lexsort([np.bincount(clusters, each) / sizes for each in (outcome, cause)])
+    order = np.lexsort([group_means(each, clusters) for each in (outcome, cause)])
     return (np.argsort(order) % FOLDS)[clusters]
-
-
-def unit_means(values: Floats, units: Ints | None) -> Floats:
-    """For each row of ``values``, the mean of the rows of its unit; 0 if there are no ``units``.
-
-    >>> unit_means(np.array([1.0, 3, 7]), np.array([0, 0, 1])).tolist()
-    [2.0, 2.0, 7.0]
-    """
-    if units is None:
-        return np.zeros(1)
-    shares = 1 / np.bincount(units)[units]
-    return (csr_array((shares, (units, np.arange(len(units))))) @ values)[units]
 
 
 @attrs.frozen(eq=False)
@@ -97,7 +84,10 @@ class Ridge:
         the ``units`` has a level of its own, which only a linear model can remove exactly.
         """
         matrix, rows = np.hstack([free, *groups]), len(response)
-        centre, level = unit_means(matrix, units), unit_means(response, units)
+        centre, level = (
+            np.zeros(1) if units is None else group_means(each, units)[units]
+            for each in (matrix, response)
+        )
         matrix, response, logistic = matrix - centre, response - level, logistic and units is None
         sizes = [each.shape[1] for each in (free, *groups)]
         owner = np.repeat(np.arange(len(sizes)), sizes)

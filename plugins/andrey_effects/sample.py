@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 import numpy as np
+from andrey_models.arrays import codes_of, group_means
 from andrey_models.families import with_past
 
 from andrey_core.column import Column
@@ -103,10 +104,10 @@ class Sample:
             cause=self.coding.cause[rows],
             outcome=self.coding.outcome[rows],
             covariates=covariates.take_columns(varied),
-            clusters=_codes(self.clusters[rows]),
+            clusters=codes_of(self.clusters[rows]),
             levels=self.coding.levels,
             serial=self.serial,
-            units=None if self.units is None else _codes(self.units[rows]),
+            units=None if self.units is None else codes_of(self.units[rows]),
         )
 
     def _keep(self, rows: Ints) -> None:
@@ -179,7 +180,7 @@ class Sample:
             return
         self.units = units
         self._keep(np.flatnonzero(changes[units]))
-        self.units = units = _codes(self.units)
+        self.units = units = codes_of(self.units)
         which = f", in the {count:,} of {len(changes):,} where the cause changes"
         self.notes.append(
             f"Each unit is compared with itself{which * (count < len(changes))}. That also adjusts "
@@ -191,7 +192,7 @@ class Sample:
         # (Arkhangelsky and Imbens 2024).
         cause, codes = self.coding.cause, range(1, len(self.coding.levels))
         parts = [cause == code for code in codes] or [cause]
-        means = ((np.bincount(units, part) / np.bincount(units))[units] for part in parts)
+        means = (group_means(part.astype(float), units)[units] for part in parts)
         self.always += self._append([(Column("the unit"), each) for each in means])
 
     def thin(self, columns: int, seed: int) -> None:
@@ -199,12 +200,8 @@ class Sample:
         rows, most = self.table.shape[0], MOST_CELLS // (columns + 4)
         if rows <= most:
             return
-        rng, codes = np.random.default_rng(seed), _codes(self.clusters)
+        rng, codes = np.random.default_rng(seed), codes_of(self.clusters)
         # A few long clusters are thinned within, so that none is lost.
         codes = codes if codes.max() * most > MANY_UNITS * rows else np.arange(rows)
         self._keep(np.flatnonzero(rng.random(codes.max() + 1)[codes] < most / rows))
         self.notes.append(f"A random {self.table.shape[0]:,} of the {rows:,} rows were used.")
-
-
-def _codes(values: Ints) -> Ints:
-    return np.unique(values, return_inverse=True)[1]

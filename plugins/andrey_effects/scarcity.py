@@ -2,11 +2,11 @@
 
 import attrs
 import numpy as np
+from andrey_models.arrays import centred
 
 from andrey_core.effects import Contrast, Estimate, Study
 from andrey_core.numerics import Floats
 from andrey_effects.intervals import margin
-from andrey_effects.ridge import unit_means
 
 # Rows for each covariate. With 3 of them and idle columns, two intervals in three held the truth.
 # Those of levels recover by 5, and those of a slope later.
@@ -37,7 +37,8 @@ def guarded(found: Estimate, study: Study, outcome: Floats, lines: list[Floats])
     scale = 1 if causes else study.cause.std()
     causes = causes or [(study.cause - study.cause.mean()) / scale]
     matrix = np.column_stack([*causes, np.ones(study.rows), *lines])
-    matrix, outcome = (each - unit_means(each, study.units) for each in (matrix, outcome))
+    if study.units is not None:
+        matrix, outcome = centred(matrix, study.units), centred(outcome, study.units)
     inverse = np.linalg.pinv(matrix, rcond=1e-10)
     # Each row's residual from the fit without it: HC3 (MacKinnon and White 1985).
     leverage = np.einsum("ij,ji->i", matrix, inverse)

@@ -1,11 +1,12 @@
 """The average slope of an outcome along a cause that is a number, and the curve behind it."""
 
 import numpy as np
+from andrey_models.arrays import centred
 
 from andrey_core.effects import Contrast, Estimate, Point, Study
 from andrey_core.numerics import Floats, Ints
 from andrey_effects.intervals import contrast, margin
-from andrey_effects.ridge import Ridge, is_yes_or_no, unit_means
+from andrey_effects.ridge import Ridge, is_yes_or_no
 from andrey_effects.terms import Terms, bends, products
 
 # With less of its variance its own, a cause differs from its model by little more than that
@@ -31,7 +32,7 @@ def slope_effect(study: Study, outcome: Floats, terms: Terms, folds: Ints) -> Es
         cause.min(), cause.max()
     )
     # A series that wanders far is foretold by its past, yet each step is news.
-    variance = np.var(cause - unit_means(cause, study.units))
+    variance = np.var(cause if study.units is None else centred(cause, study.units))
     variance = min(variance, np.diff(cause).var()) if study.serial else variance
     if np.mean(own**2) < LEAST_OWN_VARIANCE * variance or np.mean(own**2) < 1e-9:
         obstacle = (

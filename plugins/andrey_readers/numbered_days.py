@@ -2,10 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from andrey_models.packed_dates import packed_days
 
 # Spreadsheets store a date as the days since this one; the range is the years 1954 to 2064.
 SERIAL_ORIGIN, SERIAL_DAYS = "1899-12-30", (20_000, 60_000)
-PACKED_DAYS = (1900_01_01, 2099_12_31)
+PACKED_YEARS = (1900, 2099)
 # Working days take the usual step four times in five, less holidays.
 MOSTLY = 0.7
 # Months last from 28 to 31 days.
@@ -19,10 +20,8 @@ def as_dates(column: pd.Series) -> pd.Series | None:
     numbers = column.dropna()
     if numbers.between(*SERIAL_DAYS).all():
         return pd.to_datetime(column, unit="D", origin=SERIAL_ORIGIN).dt.round("ms")
-    if not numbers.between(*PACKED_DAYS).all() or (numbers % 1).any():
-        return None
-    dates = pd.to_datetime(numbers.astype(int).astype(str), format="%Y%m%d", errors="coerce")
-    return dates.reindex(column.index) if dates.notna().all() else None
+    days = packed_days(column.to_numpy(float, na_value=np.nan), PACKED_YEARS)
+    return None if days is None else pd.to_datetime(pd.Series(days, column.index), unit="D")
 
 
 def is_calendar(dates: pd.Series) -> bool:

@@ -10,8 +10,8 @@ import numpy as np
 from andrey_models.families import design_taken, families, varies_within, with_levels
 
 from andrey_core.cautions import cautions
+from andrey_core.display import listed
 from andrey_core.errors import DataError
-from andrey_core.graph import Label
 from andrey_core.hooks import stage
 from andrey_core.numerics import Ints
 from andrey_core.numerics.sampling import sample_rows
@@ -23,7 +23,7 @@ from andrey_core.result import Result
 from andrey_core.table import Table
 from andrey_stability.residuals import LEAST_ROWS, Residuals
 
-MOST_NAMED = 4
+MOST_NAMED_IN_A_SUMMARY = 3
 
 
 @attrs.frozen(kw_only=True)
@@ -105,29 +105,25 @@ def _sample(table: Table, columns: list[int], units: Ints | None, most: int) -> 
 
 
 def _in_words(facts: dict[str, Any]) -> dict[str, Any]:
+    def named(key: str) -> str:
+        return listed(map(repr, facts[key]), MOST_NAMED_IN_A_SUMMARY)
+
     doubts = [] if facts["checked"] else ["It has too few usable rows to be checked."]
     if facts["depends_on_causes"]:
         doubts.append(
-            f"What is left still depends on {_listed(facts['depends_on_causes'])}: the link may be "
+            f"What is left still depends on {named('depends_on_causes')}: the link may be "
             "reversed, have another shape, or hide a common cause."
         )
     if facts["depends_on_residuals"]:
         doubts.append(
-            f"It moves with {_listed(facts['depends_on_residuals'])} more than the graph explains: "
+            f"It moves with {named('depends_on_residuals')} more than the graph explains: "
             "a link may be missing, or a common cause hidden."
         )
     opening = f"{facts['column']!r} has no cause in the graph."
     if facts["causes"]:
         share = "" if facts["explained"] is None else f"{facts['explained']:.0%} "
-        opening = f"{facts['column']!r} is {share}explained by {_listed(facts['causes'])}."
+        opening = f"{facts['column']!r} is {share}explained by {named('causes')}."
     if facts["hidden_cause"]:
         alone = f"{facts['column']!r} is driven by a hidden cause."
         opening = f"{opening} A hidden cause drives it too." if facts["causes"] else alone
     return {"doubts": doubts, "summary": " ".join([opening, *(doubts or ["No pattern is left."])])}
-
-
-def _listed(labels: Sequence[Label]) -> str:
-    names = list(map(repr, labels))
-    if len(names) > MOST_NAMED:
-        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

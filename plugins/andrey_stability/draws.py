@@ -4,6 +4,7 @@ from typing import Self
 
 import attrs
 import numpy as np
+from andrey_models.arrays import codes_of
 
 from andrey_core.design import Design
 from andrey_core.numerics import Ints
@@ -67,7 +68,7 @@ class Draws:
 
 def _numbered(values: np.ndarray, order: Ints) -> Ints:
     """Codes from 0, as the values first appear along ``order``."""
-    codes = np.unique(values, return_inverse=True)[1]
+    codes = codes_of(values)
     first = np.unique(codes[order], return_index=True)[1]
     return np.argsort(np.argsort(first))[codes]
 

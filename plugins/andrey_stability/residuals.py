@@ -8,7 +8,8 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-from andrey_models.families import unit_means, varies_within
+from andrey_models.arrays import centred
+from andrey_models.families import varies_within
 
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.numerics.layout import standardize
@@ -80,7 +81,7 @@ class Residuals:
 def _ranks(values: Floats, units: Ints | None) -> Floats:
     """From -1 to 1, so that no outlier decides a test; about their unit's mean if they vary."""
     if units is not None:
-        values = values - unit_means(values, units) * varies_within(values, units)
+        values = np.where(varies_within(values, units), centred(values, units), values)
     return 2 * pd.DataFrame(values).rank(pct=True).to_numpy() - 1
 
 

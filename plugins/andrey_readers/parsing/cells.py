@@ -11,6 +11,7 @@ from numbers import Real
 
 import numpy as np
 import pandas as pd
+from andrey_models.identifiers import names_an_identifier
 
 from andrey_core.column import Label
 from andrey_core.errors import DataError
@@ -25,10 +26,6 @@ CELLS_NAMED = 3
 VALUES_GLANCED_AT = 1000
 # 136A, 12-b, B204, 17/2, 0042_rep: a number with a mark that tells it from its neighbours.
 _MARKED_NUMBER = re.compile(r"[A-Z]{0,3}[-_/]?\d+(?:[-_/ ]?(?:[A-Z]{1,3}|[a-f])\d*|[-_/]\w+)?")
-_IDENTIFIER_NAME = re.compile(
-    r"(?i:(^|[\W_])(u?id|no|nr|code|key|patient|subject|participant|sample|plot|room)\.?$"
-    r"|^id[\W_])|[a-z]I[dD]$"
-)
 
 
 class Cells:
@@ -150,7 +147,7 @@ class Cells:
             return False
         counts = self.counts[numbers]
         even = len(numbers) > FEW_VALUES and np.mean(counts == np.median(counts)) > 0.9
-        return bool(even or _IDENTIFIER_NAME.search(str(self.label)))
+        return bool(even or names_an_identifier(self.label, loosely=True))
 
     def _named(self, cells: list[int]) -> str:
         rows = np.flatnonzero(np.isin(self.codes, cells))

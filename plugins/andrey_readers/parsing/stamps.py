@@ -6,11 +6,15 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+from andrey_models.packed_dates import packed_days
+
 DAY = 86_400
 _EPOCH = date(1970, 1, 1).toordinal()
 # POSIX strptime puts two-digit years from this one on in the 1900s.
 _FIRST_OLD_YEAR = 69
 _LEAP_YEAR = 2000
+_YEARS = (1501, 2499)
 # A run of one column's days, or of the seconds of a day, fits in the caches.
 _CACHED = 2**17
 
@@ -101,6 +105,9 @@ def _days(text: str) -> dict[str, int]:
     tokens = [token for token in _TOKEN.findall(text) if token not in _FILLERS]
     numbers = [token for token in tokens if token.isascii() and token.isdecimal()]
     words = [token for token in tokens if token not in numbers]
+    if not words and [*map(len, numbers)] == [8]:
+        packed = packed_days(np.array(numbers, float), _YEARS)
+        return {} if packed is None else {"": int(packed[0])}
     if not words:
         readings = _in_figures(numbers, text)
     elif len(words) > 1:
@@ -122,15 +129,13 @@ _Readings = dict[str, tuple[str, str | int, str | int]]
 def _year(digits: str) -> int:
     if len(digits) == 2:
         return int(digits) + (1900 if int(digits) >= _FIRST_OLD_YEAR else 2000)
-    if len(digits) != 4 or not "1500" < digits < "2500":
+    if len(digits) != 4 or not _YEARS[0] <= int(digits) <= _YEARS[1]:
         raise ValueError(digits)
     return int(digits)
 
 
 def _in_figures(numbers: list[str], text: str) -> _Readings:
     match numbers:
-        case [digits] if len(digits) == 8:
-            return {"": (digits[:4], digits[4:6], digits[6:])}
         case [_, _] if re.search(r"\d{4}[-/]\d|\d[-/]\d{4}", text):
             month, year = sorted(numbers, key=len)
             return {"": (year, month, 1)}
