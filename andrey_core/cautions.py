@@ -9,8 +9,8 @@ from andrey_core.errors import DataTypeWarning
 from andrey_core.numerics.ranks import count_distinct
 from andrey_core.table import Table
 
-LEAST_ROWS = 100
-LEAST_ROWS_PER_COLUMN = 2
+ADVISED_ROWS = 100
+ADVISED_ROWS_PER_COLUMN = 2
 MOST_CATEGORY_CODES = 10
 _warned: set[str] = set()
 
@@ -22,7 +22,7 @@ def cautions(table: Table) -> list[str]:
     ['The table has only 2 rows for 2 columns, which is too few: below about 100, many links...']
     """
     rows, columns = table.shape[0], sum(c.kind in ("number", "category") for c in table.columns)
-    wanted = max(LEAST_ROWS, LEAST_ROWS_PER_COLUMN * columns)
+    wanted = max(ADVISED_ROWS, ADVISED_ROWS_PER_COLUMN * columns)
     if rows >= wanted:
         return []
     return [

@@ -8,7 +8,7 @@ import attrs
 from andrey_core.errors import ConfigError, nearest
 
 Label = str | int
-MOST_LISTED = 30
+MOST_COLUMNS_OFFERED = 30
 
 
 @attrs.frozen
@@ -60,8 +60,8 @@ class ColumnFinder:
     def __call__(self, column: Label, key: str) -> int:
         if (index := self.get(column)) is not None:
             return index
-        shown = ", ".join(map(str, self.labels[:MOST_LISTED]))
-        shown += ", ..." * (len(self.labels) > MOST_LISTED)
+        shown = ", ".join(map(str, self.labels[:MOST_COLUMNS_OFFERED]))
+        shown += ", ..." * (len(self.labels) > MOST_COLUMNS_OFFERED)
         raise ConfigError(
             f"The table has no column {column!r}.{self.hint(column)} It has: {shown}.", (key,)
         )

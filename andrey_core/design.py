@@ -49,8 +49,8 @@ class Design:
             Only a fit sets this, and they stay in the graph.
         max_lag: The largest lag that a fit considered.
         drift: How many slow terms it needed for the drift of a series.
-        periods: The regular swings that it found, in steps.
-        seasons: The swings with the calendar that it found, in seconds.
+        periods: The periods of the cycles that it found, in steps.
+        seasons: The periods of the calendar's seasons that it found, in seconds.
 
     >>> design = Design(time=0, unit=False)
     >>> design.time_column, design.unit_column, design.roles

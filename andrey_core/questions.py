@@ -21,7 +21,7 @@ SUGGESTIVE_WORDS = {
 }
 # The chance of a yes that such a word stands for. It only ranks the questions.
 SUGGESTED = 0.9
-WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+WORD_IN_A_NAME = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 @attrs.frozen
@@ -99,7 +99,7 @@ def open_questions(graph: Graph, whole: bool = True) -> list[OpenQuestion]:
 
 
 def _suggests(label: object, end: str) -> bool:
-    return any(word.lower() in SUGGESTIVE_WORDS[end] for word in WORD.findall(str(label)))
+    return any(word.lower() in SUGGESTIVE_WORDS[end] for word in WORD_IN_A_NAME.findall(str(label)))
 
 
 def _chance(edge: Edge) -> float:

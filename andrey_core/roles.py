@@ -18,7 +18,7 @@ from andrey_core.table import Table
 
 # More values than this are a measurement, and no list of experiments.
 MOST_CONDITIONS = 1000
-MOST_LISTED = 30
+MOST_VALUES_OFFERED = 30
 
 
 def _label(value: Any, key: str, accepts: str = "a column's name or index") -> Label:
@@ -223,7 +223,9 @@ def _code(column: Column, level: str, key: str) -> int:
     alike = [code for code, each in enumerate(column.levels) if folded(each) in spellings]
     if len(alike) == 1:
         return alike[0]
-    shown = ", ".join(column.levels[:MOST_LISTED]) + ", ..." * (len(column.levels) > MOST_LISTED)
+    shown = ", ".join(column.levels[:MOST_VALUES_OFFERED]) + ", ..." * (
+        len(column.levels) > MOST_VALUES_OFFERED
+    )
     raise ConfigError(
         f"The column {column.label!r} has no value {level!r}.{nearest(level, column.levels)} "
         f"It has: {shown}.",

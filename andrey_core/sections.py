@@ -53,7 +53,7 @@ class Verdict:
         margin: By how much that way leads, in the method's own measure.
         evidence: A sentence.
 
-    >>> Verdict("directed", "forward", 12.5, "It leads by 12.5 nats.").leaning
+    >>> Verdict("directed", "forward", 12.5, "Its likelihood is higher.").leaning
     'forward'
     """
 

@@ -30,7 +30,7 @@ LATER_PARTS = {
     "effects": list,
     "notes": list,
 }
-SECTIONS = ("design", "changes", "effects", "notes", "metadata", "config")
+SAVED_SECTIONS = ("design", "changes", "effects", "notes", "metadata", "config")
 MALFORMED = (AttributeError, KeyError, TypeError, ValueError, OverflowError)
 
 
@@ -105,7 +105,7 @@ def _result(document: Any) -> Result:
     forward = all(place[edge.cause] < place[edge.effect] for edge in graph.ordered_edges())
     _require(forward, "an edge runs against 'ordering'")
     result = Result(structure=graph, ordering=ordering)
-    for key in filter(document.__contains__, SECTIONS):
+    for key in filter(document.__contains__, SAVED_SECTIONS):
         with _part(repr(key)):
             result = attrs.evolve(result, **{key: document[key]})
     design = result.design

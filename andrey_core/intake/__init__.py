@@ -17,8 +17,8 @@ from andrey_core.intake.memory import require_memory
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_ROWS = 50_000_000
-MOST_COLUMNS = 10_000
+MOST_TABLE_ROWS = 50_000_000
+MOST_TABLE_COLUMNS = 10_000
 # pandas has no type for an identifier, so a reader lists their labels in ``DataFrame.attrs``.
 IDENTIFIERS = "andrey_identifiers"
 
@@ -57,7 +57,10 @@ def check_size(rows: int, columns: int) -> None:
 
     >>> check_size(1000, 20)
     """
-    for count, most, noun in (rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns"):
+    for count, most, noun in (
+        (rows, MOST_TABLE_ROWS, "rows"),
+        (columns, MOST_TABLE_COLUMNS, "columns"),
+    ):
         if count > most:
             raise DataError(
                 f"The table has more {noun} than the limit of {most:,}. Keep fewer, and check that "

@@ -68,10 +68,10 @@ def simulate_command(
     """
     from andrey_bench.example import Greenhouse
     from andrey_bench.series_examples import Heating, Outage
-    from andrey_bench.simulation import FAMILIES, require_family, simulate
+    from andrey_bench.simulation import FAMILY_NAMES, require_family, simulate
 
     examples: dict[str, Any] = {"greenhouse": Greenhouse, "heating": Heating, "outage": Outage}
-    require_family(family, [*examples, *FAMILIES])
+    require_family(family, [*examples, *FAMILY_NAMES])
     paths = [path for path in (output, truth) if path]
     check_outputs(paths, overwrite=True)
     for path in paths:

@@ -11,9 +11,9 @@ from andrey_core.numerics import Floats
 # The causes, one a column with mean 0 and variance 1, give the effect or a part of it.
 Mechanism = Callable[[Floats, Generator], Floats]
 
-_GRID = np.linspace(-8, 8, 801)
+_CURVE_GRID = np.linspace(-8, 8, 801)
 _BUMP_CENTRES = np.linspace(-9, 9, 37)
-_BUMPS = np.exp(-((_GRID[:, None] - _BUMP_CENTRES) ** 2))
+_BUMPS = np.exp(-((_CURVE_GRID[:, None] - _BUMP_CENTRES) ** 2))
 
 
 def gaussian(causes: Floats, rng: Generator) -> Floats:
@@ -44,7 +44,7 @@ def _weight(rng: Generator) -> float:
 
 def curve(values: Floats, rng: Generator) -> Floats:
     """A random smooth function of variance 1: a Gaussian process of length scale 1, rescaled."""
-    drawn = np.interp(values, _GRID, _BUMPS @ rng.standard_normal(len(_BUMP_CENTRES)))
+    drawn = np.interp(values, _CURVE_GRID, _BUMPS @ rng.standard_normal(len(_BUMP_CENTRES)))
     return (drawn - drawn.mean()) / (drawn.std() or 1)
 
 

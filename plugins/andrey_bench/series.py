@@ -18,7 +18,7 @@ WEIGHT = (0.4, 0.8)  # of an edge; lower than in a plain table, since memory add
 MOST_FEEDBACK = 0.95
 # Steps run before the first row, after which under 1% of the start is left: 0.95 ** 100.
 WARM_UP = 100
-_GRID = np.linspace(-4, 4, 161)
+_SERIES_CURVE_GRID = np.linspace(-4, 4, 161)
 
 
 class Family(NamedTuple):
@@ -29,7 +29,7 @@ class Family(NamedTuple):
     noise: mechanisms.Mechanism
 
 
-FAMILIES = {
+SERIES_FAMILIES = {
     "linear": Family(0, 0, mechanisms.non_gaussian),
     "linear-gaussian": Family(0, 0, mechanisms.gaussian),
     "nearly-linear": Family(0, 0.4, mechanisms.gaussian),
@@ -50,9 +50,9 @@ def run_series(
     weights = rng.uniform(*WEIGHT, count) * rng.choice([-1, 1], count)
     curved = rng.random(count) < family.curved
     slopes = _damped(np.where(curved, 0, weights), memory, wiring)
-    curves = slopes[:, None] * family.bend * np.sin(1.5 * _GRID)
+    curves = slopes[:, None] * family.bend * np.sin(1.5 * _SERIES_CURVE_GRID)
     for edge in np.flatnonzero(curved):
-        curves[edge] = 1.5 * weights[edge] * mechanisms.curve(_GRID, rng)
+        curves[edge] = 1.5 * weights[edge] * mechanisms.curve(_SERIES_CURVE_GRID, rng)
 
     # Time by unit by column. Each starts as its noise, and its causes are added step by step.
     start = int(wiring.lags.max(initial=1))
@@ -102,6 +102,6 @@ def _stages(wiring: Wiring) -> list[Ints]:
 
 def _along(curves: Floats, edges: Ints, seen: Floats) -> Floats:
     """Each edge's curve at the value that it sees; level beyond the grid."""
-    place = np.interp(seen, _GRID, np.arange(len(_GRID)))
-    left = np.minimum(place.astype(int), len(_GRID) - 2)
+    place = np.interp(seen, _SERIES_CURVE_GRID, np.arange(len(_SERIES_CURVE_GRID)))
+    left = np.minimum(place.astype(int), len(_SERIES_CURVE_GRID) - 2)
     return curves[edges, left] * (left + 1 - place) + curves[edges, left + 1] * (place - left)

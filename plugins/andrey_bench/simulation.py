@@ -18,12 +18,12 @@ from andrey_core.numerics.layout import standardize
 from andrey_core.requirements import require_memory
 
 QUESTIONNAIRE = "questionnaire"
-FAMILIES = [*mechanisms.FAMILIES, QUESTIONNAIRE]
-LEAST_ROWS = 10
-MOST_COLUMNS = 10_000
+FAMILY_NAMES = [*mechanisms.FAMILIES, QUESTIONNAIRE]
+LEAST_SIMULATED_ROWS = 10
+MOST_SIMULATED_COLUMNS = 10_000
 MOST_LAGS = 100
-BYTES_A_CELL = 64.0  # the values, the circumstances, the DataFrame, and working copies
-_LEVELS = {2: np.array(["no", "yes"]), 3: np.array(["low", "medium", "high"])}
+BYTES_A_SIMULATED_CELL = 64.0  # the values, the circumstances, the DataFrame, and working copies
+_LEVEL_WORDS = {2: np.array(["no", "yes"]), 3: np.array(["low", "medium", "high"])}
 
 
 @attrs.frozen(eq=False)
@@ -120,14 +120,14 @@ def simulate(
     >>> max(lag for cause, effect, lag in made.edges)
     2
     """
-    require_family(family, FAMILIES)
-    _check_range("rows", rows, LEAST_ROWS, np.inf)
-    _check_range("columns", columns, 2, MOST_COLUMNS)
+    require_family(family, FAMILY_NAMES)
+    _check_range("rows", rows, LEAST_SIMULATED_ROWS, np.inf)
+    _check_range("columns", columns, 2, MOST_SIMULATED_COLUMNS)
     _check_range("lags", lags, 0, MOST_LAGS)
     _check_range("units", units, 1, rows // 2)
     _check_range("hidden", hidden or 0, 0, columns // 2)
     steps = rows + bool(lags) * units * (series.WARM_UP + lags)
-    require_memory(BYTES_A_CELL * steps * columns, f"A table of {rows:,} x {columns:,}")
+    require_memory(BYTES_A_SIMULATED_CELL * steps * columns, f"A table of {rows:,} x {columns:,}")
     names = [f"x{column + 1}" for column in range(columns)]
     rng = np.random.default_rng(seed)
     if family == QUESTIONNAIRE:
@@ -143,16 +143,15 @@ def simulate(
     _check_range("group", group, 2, columns if hidden else np.inf)
     _check_range("conditions", conditions, 0, min(columns, rows // units - 1))
     _check_range("outright", outright, 0, 1)
-    if lags and (text or family not in series.FAMILIES):
-        raise ConfigError(
-            f"A series has no text columns, and its family is one of {', '.join(series.FAMILIES)}."
-        )
+    if lags and (text or family not in series.SERIES_FAMILIES):
+        families = ", ".join(series.SERIES_FAMILIES)
+        raise ConfigError(f"A series has no text columns, and its family is one of {families}.")
 
     wiring = with_hidden_causes(draw_wiring(columns, edges, lags, rng), hidden or 0, group, rng)
     # A stream of their own, so that a seed's graph and links are the same in any circumstances.
     outside = draw_circumstances((rows, columns), units, conditions, outright, rng.spawn(2)[1])
     if lags:
-        values = series.run_series(series.FAMILIES[family], wiring, outside, rng)
+        values = series.run_series(series.SERIES_FAMILIES[family], wiring, outside, rng)
         measured = list(standardize(values[:, :columns]).T)
     else:
         measured = _independent_rows(mechanisms.FAMILIES[family], wiring, outside, text, rng)
@@ -202,7 +201,7 @@ def _cut_into_levels(values: Floats, rng: Generator) -> tuple[Floats, np.ndarray
     count = int(rng.integers(2, 4))
     shares = (np.arange(1, count) + rng.uniform(-0.25, 0.25, count - 1)) / count
     codes = np.searchsorted(np.quantile(values, shares), values)
-    return codes.astype(float), _LEVELS[count][codes]
+    return codes.astype(float), _LEVEL_WORDS[count][codes]
 
 
 def _named(

@@ -14,7 +14,7 @@ from andrey_core.numerics import Floats
 MOST_FUNCTIONS = 10
 _MOST_KNOTS = 2000
 _MOST_DENSE_KNOTS = 60
-_SWEEPS = 4
+_SUBSPACE_ITERATIONS = 4
 
 
 class Cubics:
@@ -105,7 +105,7 @@ def _leading_eigenpairs(knots: Floats) -> tuple[Floats, Floats]:
     else:
         angles = np.outer((np.arange(count) + 0.5) / count, np.pi * np.arange(2 * MOST_FUNCTIONS))
         image = Cubics(knots, np.cos(angles))(knots)
-        for _ in range(_SWEEPS - 1):
+        for _ in range(_SUBSPACE_ITERATIONS - 1):
             space = qr(image, mode="economic", check_finite=False)[0]
             image = Cubics(knots, space)(knots)
     values, vectors = np.linalg.eigh(space.T @ image)

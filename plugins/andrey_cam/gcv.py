@@ -14,10 +14,11 @@ from scipy.linalg import lapack
 from andrey_core.numerics import Bools, Floats, Ints
 
 _START_FREEDOM = 0.4  # the share of its curved columns' degrees of freedom a term starts with
-_STRAIGHT = 0.02  # with fewer curved degrees of freedom, and losing them, a term becomes a line
-_REACH = 25
+# With fewer curved degrees of freedom, and losing them, a term becomes a line.
+_STRAIGHT_TOLERANCE = 0.02
+_LOG_PENALTY_REACH = 25
 _LONGEST_STEP = 5
-_MOST_STEPS = 100
+_MOST_NEWTON_STEPS = 100
 _MOST_HALVINGS = 15
 
 
@@ -110,8 +111,8 @@ def starting_rho(penalties: Floats) -> float:
 def minimize(problem: Problem, start: Floats) -> Fit:
     """A local minimum of the score; it can have several."""
     fit = Fit(problem, start)
-    lowest, highest = start - _REACH, start + _REACH
-    for _ in range(_MOST_STEPS):
+    lowest, highest = start - _LOG_PENALTY_REACH, start + _LOG_PENALTY_REACH
+    for _ in range(_MOST_NEWTON_STEPS):
         gradient, hessian = fit.derivatives()
         blocked = np.where(gradient < 0, fit.rho >= highest, fit.rho <= lowest)
         steepness = np.abs(gradient) * problem.rows * ~blocked
@@ -123,7 +124,9 @@ def minimize(problem: Problem, start: Floats) -> Fit:
         # A term that ends as a line creeps towards ρ = ∞ by one unit a step. Taking it there at
         # once saves those steps, and makes the matrices of all later ones smaller.
         curved = np.add.reduceat(1 - fit.shrinkage, fit.problem.starts) - 1
-        problem = fit.problem.straightened((curved < _STRAIGHT) & (step > 0.7) & (gradient < 0))
+        problem = fit.problem.straightened(
+            (curved < _STRAIGHT_TOLERANCE) & (step > 0.7) & (gradient < 0)
+        )
         for halvings in range(_MOST_HALVINGS):
             trial = Fit(problem, np.clip(fit.rho + step / 2**halvings, lowest, highest))
             if trial.score < fit.score:

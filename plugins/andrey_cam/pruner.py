@@ -14,7 +14,7 @@ from andrey_core.registry import builtin
 from andrey_core.requirements import require_at_most_columns, require_continuous
 from andrey_core.table import Table
 
-MOST_COLUMNS = 1000
+MOST_PRUNED_COLUMNS = 1000
 
 
 @attrs.frozen(kw_only=True)
@@ -31,7 +31,7 @@ class Cam:
     def prune(
         self, table: Table, order: Sequence[int], knowledge: Constraints, seed: int
     ) -> list[Edge]:
-        require_at_most_columns(table, MOST_COLUMNS, "cam")
+        require_at_most_columns(table, MOST_PRUNED_COLUMNS, "cam")
         values = require_continuous(table, "cam")
         warn_of_category_codes(table, "cam")
         families = [

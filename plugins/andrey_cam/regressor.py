@@ -21,7 +21,7 @@ from andrey_core.parameters import integer
 from andrey_core.protocols import TermTests
 from andrey_core.requirements import require_memory, require_rows
 
-NAME = "thin_plate_gam"
+REGRESSOR_NAME = "thin_plate_gam"
 _LEAST_FUNCTIONS = 3
 _BLOCK_ROWS = 4096
 
@@ -44,12 +44,12 @@ class ThinPlateGam:
         groups: dict[int, dict[int, Family]] = defaultdict(dict)
         for number, (effect, causes) in enumerate(families):
             if len(causes):
-                require_rows(rows, 2 * len(causes) + 2, NAME)
+                require_rows(rows, 2 * len(causes) + 2, REGRESSOR_NAME)
                 affordable = max(_LEAST_FUNCTIONS, math.ceil(rows / (3 * len(causes))))
                 groups[min(self.functions, affordable)][number] = effect, causes
         widths = [functions * len(_causes(group)) for functions, group in groups.items()]
         cells = 10 * max(widths, default=0) ** 2 + rows * (2 * values.shape[1] + 40)
-        require_memory(8 * cells, f"{NAME} on {rows:,} x {values.shape[1]:,}")
+        require_memory(8 * cells, f"{REGRESSOR_NAME} on {rows:,} x {values.shape[1]:,}")
         _require_variation(values, [each for group in groups.values() for each in group.values()])
 
         tests = [TermTests(p_values=np.empty(0), strengths=np.empty(0))] * len(families)
@@ -71,7 +71,9 @@ def _causes(group: Mapping[int, Family]) -> list[int]:
 def _require_variation(values: Floats, families: Sequence[Family]) -> None:
     for column in {each for effect, causes in families for each in (effect, *causes)}:
         if not 0 < np.ptp(values[:, column]) < np.inf:
-            raise DataError(f"{NAME} needs finite values that vary; column {column} has not.")
+            raise DataError(
+                f"{REGRESSOR_NAME} needs finite values that vary; column {column} has not."
+            )
 
 
 def _problems(

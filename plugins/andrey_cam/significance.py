@@ -8,8 +8,8 @@ from andrey_core.numerics import Floats, Ints
 from andrey_core.protocols import TermTests
 
 _COSINES = np.cos((np.arange(8) + 0.5) * np.pi / 16) ** 2
-_NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(12)
-_HEIGHTS = (_NODES + 1) / 2
+_QUADRATURE_NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(12)
+_HEIGHTS = (_QUADRATURE_NODES + 1) / 2
 
 
 def term_tests(fit: Fit) -> TermTests:

@@ -24,7 +24,7 @@ from andrey_effects.plan import Plan
 from andrey_effects.sample import Sample
 
 # Standard deviations of the outcome (for each of the cause): half of what Cohen calls small.
-SLIGHT = 0.1
+SLIGHT_EFFECT = 0.1
 # Outside these standard deviations, a rise of 1 in the cause is too large or too small to picture.
 USUAL_SPREADS = (0.2, 1000)
 # A fit costs the cube of its terms; this many columns take about a minute.
@@ -101,7 +101,7 @@ def _effect(plan: Plan, coding: Coding, fitter: Fitter) -> Effect:
         event=coding.event,
         lag=plan.lag,
         contrasts=contrasts,
-        slight=SLIGHT * np.nanstd(coding.outcome) / spread,
+        slight=SLIGHT_EFFECT * np.nanstd(coding.outcome) / spread,
         step=1
         if USUAL_SPREADS[0] < spread < USUAL_SPREADS[1]
         else 10 ** np.floor(np.log10(spread)),

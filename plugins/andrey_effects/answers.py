@@ -18,7 +18,7 @@ from andrey_effects.screen import LEAST_WHOLE, Screen
 # the doubt of any undecided edge, so each of them counts.
 TAIL = 0.05
 # Below these, a normal approximation gives no honest interval.
-LEAST_ROWS, LEAST_CLUSTERS, LEAST_EVENTS = 20, 5, 5
+LEAST_STUDY_ROWS, LEAST_CLUSTERS, LEAST_EVENTS = 20, 5, 5
 MOST_FITS = 7
 MOST_ASKED = 3
 
@@ -111,8 +111,8 @@ class Fitter:
 
 
 def _too_little(study: Study) -> str | None:
-    if study.rows < LEAST_ROWS:
-        return f"Only {counted(study.rows, 'row')} can be used, and {LEAST_ROWS} are needed."
+    if study.rows < LEAST_STUDY_ROWS:
+        return f"Only {counted(study.rows, 'row')} can be used, and {LEAST_STUDY_ROWS} are needed."
     if (clusters := study.clusters.max() + 1) < LEAST_CLUSTERS:
         return (
             f"The rows come in only {clusters} independent units or stretches of time, and "

@@ -7,7 +7,7 @@ from andrey_core.effects import Query
 from andrey_core.numerics.ranks import count_distinct
 from andrey_core.protocols import Cleaned, Cleaner
 from andrey_core.table import Table
-from andrey_effects.coding import MOST_LEVELS
+from andrey_effects.coding import MOST_CAUSE_LEVELS
 
 
 def cleaned_for(query: Query, table: Table, cleaner: Cleaner) -> Cleaned:
@@ -26,7 +26,7 @@ def cleaned_for(query: Query, table: Table, cleaner: Cleaner) -> Cleaned:
     cleaned = cleaner.clean(table, np.isin(range(table.shape[1]), asked))
     values, columns = cleaned.table.values.copy(), list(cleaned.table.columns)
     for at in asked:
-        if at == query.outcome or not 2 < count_distinct(table.values[:, at]) <= MOST_LEVELS:
+        if at == query.outcome or not 2 < count_distinct(table.values[:, at]) <= MOST_CAUSE_LEVELS:
             values[:, at] = np.where(np.isnan(values[:, at]), np.nan, table.values[:, at])
             columns[at] = table.columns[at]
     return attrs.evolve(cleaned, table=attrs.evolve(table, values=values, columns=tuple(columns)))

@@ -12,7 +12,7 @@ from andrey_core.numerics.ranks import count_distinct
 from andrey_core.table import Table
 
 # Each level costs a model and a sentence.
-MOST_LEVELS = 30
+MOST_CAUSE_LEVELS = 30
 # Values that name an absence, and so are what a reader expects the others to be compared with.
 ABSENCES = frozenset(
     "no n false none never off absent negative control placebo untreated baseline reference".split()  # noqa: SIM905
@@ -62,11 +62,11 @@ def _cause(table: Table, query: Query) -> tuple[Floats, tuple[str, ...]]:
     count = count_distinct(cells)
     if column.kind == "number" and count > 2 and query.baseline is None:
         return cells, ()
-    if count > MOST_LEVELS:
+    if count > MOST_CAUSE_LEVELS:
         remedy = "Give no baseline, to get a slope" if column.kind == "number" else "Merge some"
         raise DataError(
-            f"The cause {column.label!r} has {count:,} values, and at most {MOST_LEVELS} can be "
-            f"compared with a baseline. {remedy}."
+            f"The cause {column.label!r} has {count:,} values, and at most {MOST_CAUSE_LEVELS} "
+            f"can be compared with a baseline. {remedy}."
         )
     named = _named_values(column, cells)
     if query.baseline is not None:

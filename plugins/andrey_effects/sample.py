@@ -27,7 +27,7 @@ LEAST_CHANGING_UNITS = 5
 # last step all but fix the cause.
 LEAST_WAVES = 4
 # Cells of the table. A column has up to 15 terms, so this keeps a fit within about 1 GiB.
-MOST_CELLS = 1_400_000
+MOST_STUDY_CELLS = 1_400_000
 
 
 @attrs.define(eq=False)
@@ -197,7 +197,7 @@ class Sample:
 
     def thin(self, columns: int, seed: int) -> None:
         """Keeps a random part, by ``seed``, of rows too many to fit with that many ``columns``."""
-        rows, most = self.table.shape[0], MOST_CELLS // (columns + 4)
+        rows, most = self.table.shape[0], MOST_STUDY_CELLS // (columns + 4)
         if rows <= most:
             return
         rng, codes = np.random.default_rng(seed), codes_of(self.clusters)

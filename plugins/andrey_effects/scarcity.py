@@ -12,13 +12,13 @@ from andrey_effects.intervals import margin
 # Those of levels recover by 5, and those of a slope later.
 ENOUGH_FOR_LEVELS, ENOUGH_FOR_A_SLOPE = 5, 10
 # The rows that least squares must leave over, to judge its own error by.
-SPARE_ROWS = 10
+LEAST_RESIDUAL_FREEDOM = 10
 NOTE = "The rows are few for so many columns, so the interval also spans that of straight lines."
 
 
 def refusal(study: Study, lines: list[Floats]) -> Estimate | None:
     """No number, if ``study`` has too few rows even for its covariates' straight ``lines``."""
-    if study.rows >= (needed := sum(each.shape[1] for each in lines) + SPARE_ROWS):
+    if study.rows >= (needed := sum(each.shape[1] for each in lines) + LEAST_RESIDUAL_FREEDOM):
         return None
     obstacle = (
         f"{study.rows:,} rows are too few for the columns to be adjusted for, which need "

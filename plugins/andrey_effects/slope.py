@@ -14,7 +14,7 @@ from andrey_effects.terms import Terms, bends, products
 LEAST_OWN_VARIANCE = 0.01
 # The curve spans the middle nine tenths of the rows; beyond, it rests on a handful.
 CURVE_SPAN = (0.05, 0.95)
-CURVE_POINTS = 21
+DOSE_POINTS = 21
 
 
 def slope_effect(study: Study, outcome: Floats, terms: Terms, folds: Ints) -> Estimate:
@@ -61,7 +61,7 @@ def _grid(cause: Floats) -> Floats:
     if low == high:
         low, high = cause.min(), cause.max()
     seen = np.unique(cause[(cause >= low) & (cause <= high)])
-    return seen if len(seen) <= CURVE_POINTS else np.linspace(low, high, CURVE_POINTS)
+    return seen if len(seen) <= DOSE_POINTS else np.linspace(low, high, DOSE_POINTS)
 
 
 def _curve(

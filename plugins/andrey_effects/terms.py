@@ -22,7 +22,7 @@ EDGE_ROWS = 4
 # A fit costs the cube of its terms. The curves of a wide table share this many.
 CURVE_TERMS = 200
 # Ten columns have 45 products, which is still few beside the curves.
-MOST_MULTIPLIED = 10
+MOST_INTERACTING_COLUMNS = 10
 # Standard deviations. A product of two wild values would rule its term.
 PRODUCT_CLIP = 3.0
 
@@ -106,7 +106,7 @@ class Terms:
         lines = [scaled(line[:, None]) for groups in self.by_column for line in groups[0].T]
         targets = np.hstack([scaled(each[:, None]) for each in responses])
         lines.sort(key=lambda line: -np.abs(line.T @ targets).max())
-        return [line.clip(-PRODUCT_CLIP, PRODUCT_CLIP) for line in lines[:MOST_MULTIPLIED]]
+        return [line.clip(-PRODUCT_CLIP, PRODUCT_CLIP) for line in lines[:MOST_INTERACTING_COLUMNS]]
 
 
 def rough_terms(table: Table, columns: Sequence[int]) -> dict[int, Floats]:

@@ -14,7 +14,7 @@ from andrey_hsic.kernel import CentredKernel, sum_over_pairs
 from andrey_hsic.panels import Axis, joint_weights
 
 # The null variance has the factor (n − 4)(n − 5).
-LEAST_ROWS = 6
+LEAST_HSIC_ROWS = 6
 MOST_DENSE_NODES = 400
 
 
@@ -53,7 +53,7 @@ def _checked(x: Floats, y: Floats) -> tuple[Floats, Floats]:
         raise DataError(
             f"hsic_gamma takes two 1-D columns of one length; got shapes {x.shape} and {y.shape}."
         )
-    require_rows(len(x), LEAST_ROWS, "hsic_gamma")
+    require_rows(len(x), LEAST_HSIC_ROWS, "hsic_gamma")
     for name, column in (("x", x), ("y", y)):
         if not np.isfinite(column).all():
             raise DataError(f"hsic_gamma takes no NaN or infinity, but {name} has some.")

@@ -9,7 +9,7 @@ from andrey_core.numerics.blocks import row_blocks
 from andrey_hsic.panels import Matrix, assemble
 
 # In bandwidths; the kernel is below 3e-16 beyond it.
-REACH = 8.5
+KERNEL_REACH = 8.5
 BLOCK_NODES = 1024
 
 
@@ -25,8 +25,8 @@ class CentredKernel:
     """k(x, x′) − a(x) − a(x′), where a centres it on the rows; ``shares`` weigh the nodes."""
 
     def __init__(self, nodes: Floats, shares: Floats, *, sparse: bool) -> None:
-        first = np.searchsorted(nodes, nodes - REACH)
-        lengths = np.searchsorted(nodes, nodes + REACH, "right") - first
+        first = np.searchsorted(nodes, nodes - KERNEL_REACH)
+        lengths = np.searchsorted(nodes, nodes + KERNEL_REACH, "right") - first
         down = np.repeat(np.arange(len(nodes)), lengths)
         across = np.arange(len(down)) + np.repeat(first + lengths - lengths.cumsum(), lengths)
         kernel = np.exp(-0.5 * (nodes[down] - nodes[across]) ** 2)

@@ -18,10 +18,10 @@ from andrey_hsic.bandwidth import median_gap
 # A NumPy array while the grid is small, and a SciPy sparse array once heavy tails make it large.
 Matrix = Any
 
-NODES = 16
+PANEL_NODES = 16
 BLOCK_ROWS = 4096
-_CHEBYSHEV_POINTS = chebyshev.chebpts1(NODES)
-_TO_LAGRANGE = np.linalg.inv(chebyshev.chebvander(_CHEBYSHEV_POINTS, NODES - 1)).T
+_CHEBYSHEV_POINTS = chebyshev.chebpts1(PANEL_NODES)
+_TO_LAGRANGE = np.linalg.inv(chebyshev.chebvander(_CHEBYSHEV_POINTS, PANEL_NODES - 1)).T
 
 
 class Axis:
@@ -40,10 +40,10 @@ class Axis:
         centres = 2 * np.floor(values / 2) + 1
         starts = np.flatnonzero(np.append(True, centres[1:] != centres[:-1]))
         distinct = np.diff(starts, append=len(values))
-        sizes = np.minimum(distinct, NODES)
+        sizes = np.minimum(distinct, PANEL_NODES)
 
         self.centres = centres[starts]
-        self.exact = distinct <= NODES
+        self.exact = distinct <= PANEL_NODES
         self.first_node = sizes.cumsum() - sizes
         self.panel_of_row = np.searchsorted(values[starts[1:]], self.positions, "right")
         panel = np.repeat(np.arange(len(starts)), sizes)
@@ -58,7 +58,7 @@ class Axis:
         """A column for each row: its weights on the nodes of its panel."""
         panel, positions = self.panel_of_row[rows], self.positions[rows]
         offsets = np.clip(positions - self.centres[panel], -1, 1)
-        weights = _TO_LAGRANGE @ chebyshev.chebvander(offsets, NODES - 1).T
+        weights = _TO_LAGRANGE @ chebyshev.chebvander(offsets, PANEL_NODES - 1).T
         on_node = np.flatnonzero(self.exact[panel])
         slots = np.searchsorted(self.nodes, positions[on_node]) - self.first_node[panel[on_node]]
         weights[:, on_node] = 0

@@ -9,7 +9,7 @@ from scipy.linalg.lapack import dposv
 from andrey_core.numerics import Floats
 from andrey_core.numerics.blocks import row_blocks
 
-MOST_STEPS = 100
+MOST_MOMENT_STEPS = 100
 BLOCK_ROWS = 4096
 # The powers of y and of x in each of the 12 moments.
 Y_POWER, X_POWER = np.array([(i, order - i) for order in (2, 3, 4) for i in range(order + 1)]).T
@@ -69,7 +69,7 @@ def fit_moments(means: Floats, rows: int) -> MomentFit:
     target, expansion = whitener @ moments, (whitener @ EXPANSION).reshape(5, -1)
     point = _profile(target, expansion, 0.0, 1.0)
     converged = False
-    for _ in range(MOST_STEPS):
+    for _ in range(MOST_MOMENT_STEPS):
         step, gain = _newton_step(point)
         if converged := gain <= 1e-12 * point.distance + 1e-20:
             break

@@ -22,7 +22,7 @@ from andrey_core.result import Result
 from andrey_core.table import Table
 
 # A residual with less of the variance than this is rounding error.
-EXACT = 1e-20
+ROUNDING_VARIANCE = 1e-20
 
 
 class LinearPair:
@@ -41,7 +41,7 @@ class LinearPair:
         }
         # 1 − r², without the cancellation.
         self.unexplained = float(self.residuals["forward"] @ self.residuals["forward"]) / self.rows
-        self.exact = self.unexplained < EXACT
+        self.exact = self.unexplained < ROUNDING_VARIANCE
         self.deviations = [
             float(np.ptp(raw) / np.ptp(standard))
             for raw, standard in zip(table.values.T, self.standard.T, strict=True)

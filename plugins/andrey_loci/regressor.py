@@ -20,7 +20,7 @@ from andrey_core.parameters import integer, number
 from andrey_core.protocols import LocationScaleFit
 from andrey_loci.splines import Block, spline_blocks
 
-MOST_STEPS = 100
+MOST_FITTING_STEPS = 100
 SMALLEST_GAIN_PER_ROW = 1e-6
 
 
@@ -94,7 +94,7 @@ def maximize(likelihood: Likelihood, size: int) -> Floats:
     """Damped Newton steps under w₂ ≥ 0, from the standard Gaussian."""
     weights = np.array([np.zeros(size), np.full(size, 0.5)])
     value = likelihood(weights)
-    for _ in range(MOST_STEPS):
+    for _ in range(MOST_FITTING_STEPS):
         gradient, curvature = likelihood.derivatives(weights)
         step = _constrained_step(gradient, curvature, weights[1])
         slope = np.vdot(gradient, step)

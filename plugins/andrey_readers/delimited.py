@@ -27,8 +27,8 @@ from andrey_readers.header import (
 from andrey_readers.overrides import Overrides
 from andrey_readers.parsing.spellings import MISSING, MISSING_NUMBER, decimal_mark, is_number, tidy
 from andrey_readers.records import (
-    COMMENT,
-    SEPARATORS,
+    CELL_SEPARATORS,
+    COMMENT_LINE,
     check_length,
     find_separator,
     lines,
@@ -115,7 +115,7 @@ def _header(head: list[list[str]], separator: str, stated: int | None) -> Header
     rows, commented = list(head), None
     for at, row in enumerate(head):
         line, spaces = separator.join(row), separator == " "
-        comment = COMMENT.match(line) or (spaces and re.match("#", line))
+        comment = COMMENT_LINE.match(line) or (spaces and re.match("#", line))
         if comment and (spaces or len(row) == 1):
             rows[at] = []
             if names := _split_in(width, line[comment.end() :]):
@@ -138,7 +138,7 @@ def _set_off(head: list[list[str]], header: Header) -> bool:
 def _split_in(width: int, line: str) -> list[str] | None:
     """NumPy writes a header as it was handed over, whatever separates the numbers."""
     splits: Iterable[list[str]] = (
-        next(split([line], separator), []) for separator in (*SEPARATORS, " ")
+        next(split([line], separator), []) for separator in (*CELL_SEPARATORS, " ")
     )
     return next((list(map(tidy, cells)) for cells in splits if len(cells) == width), None)
 
@@ -210,7 +210,9 @@ def _check_lines(rows: Iterable[tuple[int, list[str]]], width: int, separator: s
 def _is_note(row: list[str], width: int, after_gap: bool) -> bool:
     if len(row) == width:
         return False
-    return bool(COMMENT.match(row[0])) or (after_gap and len(row) == 1 and not is_number(row[0]))
+    return bool(COMMENT_LINE.match(row[0])) or (
+        after_gap and len(row) == 1 and not is_number(row[0])
+    )
 
 
 def _missing(cells: Sequence[str]) -> list[str]:

@@ -13,11 +13,11 @@ from andrey_core.files.inputs import read_text
 from andrey_core.formats.spreadsheet import unescaped
 from andrey_core.named_graph import CAUSE_IS, COLUMN, CONDITION, HIDDEN, INTERVENTION, NamedGraph
 from andrey_readers.tables import AnyTable
-from andrey_readers.tetrad_graphs import MARKS, NODES, parse_tetrad_graph
+from andrey_readers.tetrad_graphs import MARKS, NODES_HEADING, parse_tetrad_graph
 
 # A log of settings may come before Tetrad's graph.
 FIRST_BYTES = 2**16
-TETRADS = re.compile(rb"^(\xef\xbb\xbf)?%s *\r?$" % NODES.encode(), re.MULTILINE)
+TETRADS = re.compile(rb"^(\xef\xbb\xbf)?%s *\r?$" % NODES_HEADING.encode(), re.MULTILINE)
 
 
 @attrs.frozen(kw_only=True)
@@ -62,7 +62,7 @@ def _records(lines: Iterable[list[str]]) -> Iterator[tuple[int, dict[str, str]]]
     else:
         raise DataError(
             "A graph needs a header with the columns 'cause' and 'effect', or the line "
-            f"{NODES!r} of Tetrad's text form."
+            f"{NODES_HEADING!r} of Tetrad's text form."
         )
     for number, row in rows:
         yield number, {key: unescaped(cell) for key, cell in zip(header, row, strict=False) if cell}

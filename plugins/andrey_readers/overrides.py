@@ -11,7 +11,7 @@ from andrey_core.errors import ConfigError, ConfigTypeError, nearest
 from andrey_core.parameters import choice, integer, text
 from andrey_readers.parsing.spellings import tidy
 
-KINDS = ("number", "category", "identifier", "date", "day-first", "month-first")
+DECLARED_KINDS = ("number", "category", "identifier", "date", "day-first", "month-first")
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 MOST_HEADER_ROW = 100_000
 
@@ -40,10 +40,10 @@ def _kinds(value: Any) -> dict[Label, str]:
             f"Give a table of columns and their kinds; got {value!r}.", ("kinds",)
         )
     for kind in value.values():
-        if kind not in KINDS:
+        if kind not in DECLARED_KINDS:
             raise ConfigError(
-                f"There is no kind of column {kind!r}.{nearest(kind, KINDS)} "
-                f"The kinds are {', '.join(KINDS)}.",
+                f"There is no kind of column {kind!r}.{nearest(kind, DECLARED_KINDS)} "
+                f"The kinds are {', '.join(DECLARED_KINDS)}.",
                 ("kinds",),
             )
     return dict(value)
@@ -70,5 +70,5 @@ class Overrides:
         (), "More words or numbers that mean an empty cell.", "a list of words", _words
     )
     kinds: dict[Label, str] = _field(
-        {}, "What some columns hold.", f"for each column one of {', '.join(KINDS)}", _kinds
+        {}, "What some columns hold.", f"for each column one of {', '.join(DECLARED_KINDS)}", _kinds
     )

@@ -15,9 +15,9 @@ from andrey_readers.header import MOST_COLUMNS_JUDGED, MOST_ROWS_SEARCHED
 from andrey_readers.parsing.spellings import is_number
 
 # In order of preference on a tie: a comma may also be a decimal mark.
-SEPARATORS = "\t;|,"
+CELL_SEPARATORS = "\t;|,"
 MOST_LINE_LENGTH = 2**20
-COMMENT = re.compile(r"\s*(#+|//|%+)(\s+|$)")
+COMMENT_LINE = re.compile(r"\s*(#+|//|%+)(\s+|$)")
 _LONG_LINE = f"A line is longer than the limit of {MOST_LINE_LENGTH:,} characters."
 
 
@@ -68,7 +68,7 @@ def records(text: IO[str], separator: str) -> Iterator[tuple[int, list[str]]]:
 def _with_plain_comments(source: Iterator[str]) -> Iterator[str]:
     """A quotation mark in a comment at the top opens no cell."""
     for line in source:
-        if not COMMENT.match(line):
+        if not COMMENT_LINE.match(line):
             yield line
             break
         yield line.replace('"', "") if line.count('"') % 2 else line
@@ -78,8 +78,8 @@ def _with_plain_comments(source: Iterator[str]) -> Iterator[str]:
 def find_separator(text: IO[str], skipped: int = 0) -> str:
     """Spaces also stand inside cells, so they must do at least as well in every respect."""
     head = list(islice(lines(text), skipped, skipped + MOST_ROWS_SEARCHED))
-    head = [line for line in head if not COMMENT.match(line)] or head
-    merits = {separator: _merit(head, separator) for separator in SEPARATORS}
+    head = [line for line in head if not COMMENT_LINE.match(line)] or head
+    merits = {separator: _merit(head, separator) for separator in CELL_SEPARATORS}
     best, spaces = max(merits, key=merits.__getitem__), _merit(head, " ")
     return " " if spaces != merits[best] and all(map(ge, spaces, merits[best])) else best
 

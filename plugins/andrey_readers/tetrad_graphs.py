@@ -7,11 +7,11 @@ from andrey_core.edge import ARROW, Marks
 from andrey_core.errors import DataError
 from andrey_core.named_graph import NamedGraph
 
-NODES, EDGES = "Graph Nodes:", "Graph Edges:"
+NODES_HEADING, EDGES_HEADING = "Graph Nodes:", "Graph Edges:"
 MARKS = {"-": "tail", "o": "circle", "<": "arrow", ">": "arrow"}
 NUMBER = re.compile(r"\d+\.\s+")
 CONNECTOR = re.compile(r"\s([-o<])-([-o>])\s")
-LAGGED = re.compile(r"(.+):(\d{1,6})")
+LAGGED_NODE = re.compile(r"(.+):(\d{1,6})")
 
 Marked = tuple[str, str, Marks]
 
@@ -23,17 +23,17 @@ def parse_tetrad_graph(text: str) -> NamedGraph:
     >>> graph.links
     (Link(cause='B', effect='A', lag=0, direction='leaning'),)
     """
-    head, found, _ = text.partition(EDGES)
+    head, found, _ = text.partition(EDGES_HEADING)
     if not found:
-        raise DataError(f"A graph of Tetrad's needs the line {EDGES!r}.")
-    listed = head.partition(NODES)[2].strip()
+        raise DataError(f"A graph of Tetrad's needs the line {EDGES_HEADING!r}.")
+    listed = head.partition(NODES_HEADING)[2].strip()
     nodes = [node.strip() for node in listed.split(";" if ";" in listed else ",")]
     latent = {node[1:-1] for node in nodes if node.startswith("(") and node.endswith(")")}
     measured = dict.fromkeys(n for n in nodes if not (n.startswith("(") and n[1:-1] in latent))
     edges = list(_edges(text, head.count("\n") + 1, latent.union(measured)))
 
     def in_time(node: str) -> tuple[str, int]:
-        lagged = LAGGED.fullmatch(node)
+        lagged = LAGGED_NODE.fullmatch(node)
         return (lagged[1], int(lagged[2])) if lagged and lagged[1] in measured else (node, 0)
 
     driven: dict[str, list[str]] = {node: [] for node in sorted(latent)}
@@ -68,7 +68,9 @@ def _edges(text: str, skipped: int, nodes: set[str]) -> Iterator[Marked]:
         # Properties such as "dd nl", and a bootstrap's probabilities, may follow the name.
         end = rest if rest in nodes else rest.split()[0]
         for node in (node for node in (start, end) if node not in nodes):
-            raise DataError(f"Line {number:,} names {node!r}, which is not under {NODES!r}.")
+            raise DataError(
+                f"Line {number:,} names {node!r}, which is not under {NODES_HEADING!r}."
+            )
         marks = MARKS[first], MARKS[second]
         yield (end, start, ARROW) if marks == ARROW[::-1] else (start, end, marks)
 

@@ -12,10 +12,10 @@ from andrey_core.errors import KnowledgeError, nearest
 from andrey_core.files.inputs import read_text
 from andrey_core.knowledge import Knowledge
 
-SECTIONS = ("addtemporal", "forbiddirect", "requiredirect")
-WORD = re.compile(r'"([^"]*)"|(\S+)')
+TETRAD_SECTIONS = ("addtemporal", "forbiddirect", "requiredirect")
+TETRAD_WORD = re.compile(r'"([^"]*)"|(\S+)')
 NAME_BETWEEN_COMMAS = re.compile(r'\s*(?:"([^"]*)"|([^,\s][^,]*?))\s*(?:,|$)')
-COMMENT = re.compile(r"(^|\s)//.*|^\s*#(\s.*|$)")
+TETRAD_COMMENT = re.compile(r"(^|\s)//.*|^\s*#(\s.*|$)")
 TIER = re.compile(r"(\d{1,9})(\*?-?|-\*)")
 
 
@@ -31,7 +31,7 @@ class TetradKnowledge:
             if not (tier := TIER.fullmatch(first)):
                 raise KnowledgeError(
                     f"Line {line} starts with {first!r}, which is neither a tier's number, such as "
-                    f"2 or 2*, nor a section.{nearest(first, SECTIONS)}"
+                    f"2 or 2*, nor a section.{nearest(first, TETRAD_SECTIONS)}"
                 )
             tiers[int(tier[1])] += names
             marks[int(tier[1])] += tier[2]
@@ -59,9 +59,9 @@ def _sections(text: str) -> dict[str, list[tuple[int, list[str]]]]:
     sections: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
     current, commas = None, False
     for number, line in enumerate(text.split("\n"), 1):
-        words = _names(WORD, content := COMMENT.sub("", line))
+        words = _names(TETRAD_WORD, content := TETRAD_COMMENT.sub("", line))
         heading = " ".join(words).casefold()
-        if heading in SECTIONS:
+        if heading in TETRAD_SECTIONS:
             current = sections[heading]
         elif heading in ("", "/knowledge"):
             continue
@@ -70,7 +70,7 @@ def _sections(text: str) -> dict[str, list[tuple[int, list[str]]]]:
         elif current is None:
             raise KnowledgeError(
                 f"Line {number}, {line.strip()[:40]!r}, stands before any section of a Tetrad file "
-                f"({', '.join(SECTIONS)}). If this is TOML, end the file's name in .toml."
+                f"({', '.join(TETRAD_SECTIONS)}). If this is TOML, end the file's name in .toml."
             )
         elif commas:
             # A tier's number is still set off by a space.
@@ -85,7 +85,7 @@ def _sections(text: str) -> dict[str, list[tuple[int, list[str]]]]:
         else:
             current.append((number, words))
     if not sections:
-        raise KnowledgeError(f"The file is empty: it has none of {', '.join(SECTIONS)}.")
+        raise KnowledgeError(f"The file is empty: it has none of {', '.join(TETRAD_SECTIONS)}.")
     return sections
 
 
@@ -97,6 +97,6 @@ def _edge(line: int, words: list[str]) -> tuple[str, ...]:
     if len(words) != 2:
         raise KnowledgeError(
             f"Line {line}, {' '.join(words)[:40]!r}, is neither a cause and an effect nor a "
-            f"section ({', '.join(SECTIONS)}). Put a name that has spaces in double quotes."
+            f"section ({', '.join(TETRAD_SECTIONS)}). Put a name that has spaces in double quotes."
         )
     return tuple(words)

@@ -19,7 +19,7 @@ from andrey_report.lettering import width_of
 MOST_LINES = 5
 MOST_TICKS = 12
 # In the units of chart.svg.jinja.
-FONT_SIZE = 11
+CHART_FONT_SIZE = 11
 ROOM_ACROSS = 220
 MOST_DIGITS = 6
 
@@ -91,7 +91,7 @@ def _unit(effect: Effect) -> int:
 def _side_by_side(names: list[str]) -> tuple[Floats, Ticks, list[str]]:
     """The levels' places and ticks, and their names if the ticks have room only for numbers."""
     x, numbered = (np.arange(len(names)) + 0.5) / len(names), []
-    if max(width_of(safe(name), FONT_SIZE) for name in names) * len(names) > ROOM_ACROSS:
+    if max(width_of(safe(name), CHART_FONT_SIZE) for name in names) * len(names) > ROOM_ACROSS:
         numbered, names = names, [str(number + 1) for number in range(len(names))]
     return x, list(zip(x, names, strict=True))[:: math.ceil(len(names) / MOST_TICKS)], numbered
 

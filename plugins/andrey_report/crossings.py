@@ -7,7 +7,7 @@ import numpy as np
 
 from andrey_core.numerics import Floats, Ints
 
-SWEEPS = 4
+BARYCENTRE_SWEEPS = 4
 MOST_STARTS = 24
 # The slots that all starts together may sift. A larger drawing is ordered by barycentres alone.
 SIFTING_BUDGET = 3_000
@@ -25,10 +25,10 @@ def untangle(sizes: Sequence[int], gaps: Sequence[Gap]) -> list[Ints]:
     rng = np.random.default_rng(0)
     starts = min(MOST_STARTS, SIFTING_BUDGET // sum(sizes))
     if not starts:
-        return _sweep([np.arange(size) for size in sizes], gaps, 4 * SWEEPS)
+        return _sweep([np.arange(size) for size in sizes], gaps, 4 * BARYCENTRE_SWEEPS)
     tries = []
     for _ in range(starts):
-        places = _sweep([rng.permutation(size) for size in sizes], gaps, SWEEPS)
+        places = _sweep([rng.permutation(size) for size in sizes], gaps, BARYCENTRE_SWEEPS)
         while sum(_sift(places, gaps, layer) for layer in range(len(sizes))):
             pass
         tries.append((_count(places, gaps), places))

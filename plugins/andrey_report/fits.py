@@ -17,12 +17,12 @@ from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
 
-MOST_ROWS = 5_000
+MOST_CURVE_ROWS = 5_000
 
 
 def sample(table: Table) -> Table:
     """Enough rows for a curve. A column of two numbers becomes a category: nothing lies between."""
-    table = table.take_rows(sample_rows(table.values, MOST_ROWS))
+    table = table.take_rows(sample_rows(table.values, MOST_CURVE_ROWS))
     values, columns = table.values.copy(), list(table.columns)
     for at, cells in enumerate(values.T):
         known = ~np.isnan(cells)
@@ -48,7 +48,7 @@ def curves(
     """Each of ``edges`` that can be fitted, with its curve and the columns at its ends.
 
     A curve allows for the effect's other causes at their lags, for its own past, for drifts and
-    swings, for a condition that changes it, and for each unit's own level.
+    seasons, for a condition that changes it, and for each unit's own level.
     """
     wide, causes_of, units, places = families(table, result)
     varies = np.zeros(wide.shape[1], bool) if units is None else varies_within(wide.values, units)

@@ -19,7 +19,7 @@ from andrey_report.lettering import AMBER, BLUE, INK, MUTED, PURPLE, RED, plain_
 from andrey_report.scene import Box, Line, Scene, scene_of
 
 # Lengths are in points.
-FONT_SIZE = 10.0
+NODE_FONT_SIZE = 10.0
 SMALL_FONT_SIZE = 8.5
 LINE_HEIGHT = 12.5
 PADDING = (18.0, 12.0)
@@ -80,13 +80,13 @@ def draw_graph(figure: Figure, result: Result) -> None:
 
 def _texts(box: Box) -> list[tuple[str, float, str]]:
     """Each line of a box, with its size and colour."""
-    name = [(line, FONT_SIZE, NAME_COLOURS.get(box.role, INK)) for line in box.name]
+    name = [(line, NODE_FONT_SIZE, NAME_COLOURS.get(box.role, INK)) for line in box.name]
     return name + [(tag, SMALL_FONT_SIZE, AMBER) for tag in box.tags]
 
 
 def _box_size(box: Box) -> Floats:
     texts = _texts(box)
-    width = max(FONT_SIZE * 2, *(width_of(text, size) for text, size, _ in texts))
+    width = max(NODE_FONT_SIZE * 2, *(width_of(text, size) for text, size, _ in texts))
     round_ends = LINE_HEIGHT * (box.role == "hidden")
     return np.add((width + round_ends, LINE_HEIGHT * len(texts)), PADDING)
 

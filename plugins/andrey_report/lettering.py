@@ -17,7 +17,7 @@ BLUE = "#27567f"
 AMBER = "#b8680b"
 RED = "#b3372c"
 PURPLE = "#6d4c9f"
-SEPARATORS = " _/-.,:"
+LINE_BREAKS_AFTER = " _/-.,:"
 # A word this many times the width of a line is cut; a shorter one widens its box.
 LONGEST_WORD = 1.6
 
@@ -51,7 +51,7 @@ def _words(text: str) -> Iterator[str]:
     for at in range(1, len(text)):
         before, here, after = text[at - 1], text[at], text[at + 1 : at + 2]
         in_number = before in ".,:" and here.isdigit()
-        separated = before in SEPARATORS and here not in SEPARATORS and not in_number
+        separated = before in LINE_BREAKS_AFTER and here not in LINE_BREAKS_AFTER and not in_number
         capital = here.isupper() and (before.islower() or (before.isalnum() and after.islower()))
         if separated or capital:
             yield text[start:at]

@@ -17,7 +17,7 @@ from andrey_report.lettering import AMBER, BLUE, MUTED, plain_text, shorten, wra
 from andrey_report.wording.results import headline
 
 MOST_LEVELS_NAMED = 8
-READING = (
+CAPTION = (
     "Above: the median and the 10% to 90% band. Below: what the fit leaves over, scaled.\n"
     "In the causal direction, that should look the same from left to right."
 )
@@ -30,7 +30,7 @@ def draw_pair(figure: Figure, result: Result, table: Table) -> None:
     figure.set_size_inches(9, 7)
     figure.set_layout_engine("constrained")
     figure.suptitle(textwrap.fill(headline(result), 110, max_lines=5), size=10, **style)
-    figure.supxlabel(READING, size=8.5, **style | {"color": MUTED})
+    figure.supxlabel(CAPTION, size=8.5, **style | {"color": MUTED})
     chosen = {edge.cause for edge in result.structure.edges if edge.directed}
     for cause, (above, below) in enumerate(figure.subplots(2, 2, sharex="col").T):
         source, target = table.columns[cause], table.columns[1 - cause]

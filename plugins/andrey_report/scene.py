@@ -18,7 +18,7 @@ MOST_EDGES = 2_000
 MOST_LABELLED = 30
 MOST_TAGS = 3
 # In brackets, so that a sign is not read as that of the figure after it.
-SIGNS = {"+": "(+)", "-": "(−)", "~": ""}
+SIGN_LABELS = {"+": "(+)", "-": "(−)", "~": ""}
 TAG = "▸ "
 ROLES = {
     "hidden": "a hidden cause, and how much of each column it explains",
@@ -79,7 +79,7 @@ def scene_of(result: Result) -> Scene:
     ]
     for box, cause in enumerate(graph.hidden, len(graph.labels)):
         for effect, strength, sign in cause.links():
-            label = f"{SIGNS[sign]} {strength:.2f}".strip()
+            label = f"{SIGN_LABELS[sign]} {strength:.2f}".strip()
             faint = shares.measured and shares.in_group(cause, effect) < UNSTEADY
             lines.append(Line(box, effect, ARROW, sign, strength, faint, label))
     boxes = [*_columns(result), *(Box([name], "hidden") for name in graph.hidden_names)]
@@ -112,7 +112,7 @@ def _columns(result: Result) -> Iterator[Box]:
 
 def _within_a_step(edge: Edge, shares: Shares, labelled: bool) -> Line:
     judged = edge.confidence is not None and edge.orientation in ("supported", "undecided")
-    words = [SIGNS[edge.sign], f"{confidence(edge)} sure" if judged else ""]
+    words = [SIGN_LABELS[edge.sign], f"{confidence(edge)} sure" if judged else ""]
     label = " ".join(words).strip() if labelled else ""
     faint = shares.unsteady(edge)
     return Line(edge.cause, edge.effect, edge.marks, edge.sign, edge.strength, faint, label)
@@ -122,9 +122,9 @@ def _at_lags(edges: Sequence[Edge], shares: Shares) -> Line:
     signs = {edge.sign for edge in edges}
     sign = edges[0].sign if len(signs) == 1 else "~"
     if len(signs) == 1:
-        label = f"{SIGNS[sign]} lag {', '.join(str(edge.lag) for edge in edges)}".strip()
+        label = f"{SIGN_LABELS[sign]} lag {', '.join(str(edge.lag) for edge in edges)}".strip()
     else:
-        label = ", ".join(f"{SIGNS[edge.sign]} lag {edge.lag}".strip() for edge in edges)
+        label = ", ".join(f"{SIGN_LABELS[edge.sign]} lag {edge.lag}".strip() for edge in edges)
     strength = max(edge.strength for edge in edges)
     faint = all(shares.unsteady(edge) for edge in edges)
     return Line(edges[0].cause, edges[0].effect, ARROW, sign, strength, faint, label)

@@ -12,9 +12,9 @@ from andrey_core.registry import builtin
 from andrey_core.requirements import require_at_most_columns, require_continuous
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_score_jacobian.orderer import MOST_COLUMNS
+from andrey_score_jacobian.orderer import MOST_ORDERED_COLUMNS
 
-NAME = "score_matching"
+METHOD_NAME = "score_matching"
 
 
 @attrs.frozen(kw_only=True)
@@ -27,8 +27,8 @@ class ScoreMatching:
 
     def fit(self, table: Table, knowledge: Constraints, seed: int) -> Result:
         # What the pruner would refuse is refused before the order is paid for.
-        require_at_most_columns(table, MOST_COLUMNS, NAME)
-        require_continuous(table, NAME)
+        require_at_most_columns(table, MOST_ORDERED_COLUMNS, METHOD_NAME)
+        require_continuous(table, METHOD_NAME)
         steps = build(
             "estimator",
             builtin("order_and_prune"),
@@ -36,4 +36,4 @@ class ScoreMatching:
             pruner={"use": builtin("cam"), "alpha": self.alpha},
         )
         result = steps.fit(table, knowledge, seed)
-        return attrs.evolve(result, metadata=result.metadata | {"algorithm": NAME})
+        return attrs.evolve(result, metadata=result.metadata | {"algorithm": METHOD_NAME})

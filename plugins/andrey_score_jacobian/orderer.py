@@ -22,7 +22,7 @@ from andrey_core.requirements import (
 from andrey_core.table import Table
 from andrey_score_jacobian.stein import NoWidthError, exact_variances, low_rank_variances
 
-MOST_COLUMNS = 1000
+MOST_ORDERED_COLUMNS = 1000
 TIE_DECIMALS = 9
 
 
@@ -45,7 +45,7 @@ class ScoreJacobian:
     def order(self, table: Table, knowledge: Constraints, seed: int) -> Ordering:
         rows, columns = table.shape
         exact = rows <= self.exact_rows
-        require_at_most_columns(table, MOST_COLUMNS, "score_jacobian")
+        require_at_most_columns(table, MOST_ORDERED_COLUMNS, "score_jacobian")
         values = require_numbers(table, "score_jacobian")
         require_distinct_values(table, 2, "score_jacobian")
         cells = 6 * rows * columns + (2 * rows**2 if exact else 4 * self.centres**2)

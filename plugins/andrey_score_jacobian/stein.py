@@ -11,7 +11,7 @@ from scipy.linalg import blas, cho_solve, cholesky, lapack
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.blocks import row_blocks
 
-RIDGE = 1e-3
+STEIN_RIDGE = 1e-3
 LOW_RANK_RIDGE = 1e-2
 _WIDTH_ROWS = 1000
 _BLOCK_ROWS = 512
@@ -34,7 +34,7 @@ def exact_variances(points: Floats, wanted: Ints) -> Floats:
     moments = blas.dsymm(1.0, kernel, np.column_stack([np.ones(rows), x, x**2]), lower=True)
     mass, first, second = np.hsplit(moments, [1, 1 + len(wanted)])
     sums = np.hstack([x * mass - first, (x**2 - 1) * mass - 2 * x * first + second])
-    kernel[np.diag_indices(rows)] += RIDGE
+    kernel[np.diag_indices(rows)] += STEIN_RIDGE
     factor, failed = lapack.dpotrf(kernel, lower=True, overwrite_a=True, clean=False)
     if failed:
         raise NoWidthError

@@ -21,7 +21,7 @@ from andrey_core.protocols import Cleaner, FamilyFit, FamilyRegressor, Independe
 from andrey_core.registry import builtin
 from andrey_core.result import Result
 from andrey_core.table import Table
-from andrey_stability.residuals import LEAST_ROWS, Residuals
+from andrey_stability.residuals import LEAST_TESTED_ROWS, Residuals
 
 MOST_NAMED_IN_A_SUMMARY = 3
 
@@ -98,7 +98,7 @@ class ResidualDiagnostic:
 def _sample(table: Table, columns: list[int], units: Ints | None, most: int) -> Ints:
     """At most ``most`` rows, which are whole units unless these are few and long."""
     rows = sample_rows(table.values[:, columns or [0]], table.shape[0])
-    if units is not None and LEAST_ROWS * len(rows) <= most * (units.max() + 1):
+    if units is not None and LEAST_TESTED_ROWS * len(rows) <= most * (units.max() + 1):
         first = np.unique(units[rows], return_index=True)[1]
         rows = rows[np.argsort(first[units[rows]], kind="stable")]
     return rows[:most]

@@ -16,10 +16,10 @@ from andrey_core.numerics.layout import standardize
 from andrey_core.protocols import FamilyFit, IndependenceTest
 from andrey_core.table import Table
 
-LEAST_ROWS = 30
+LEAST_TESTED_ROWS = 30
 # Each residual is tested against only this many others, so that tests grow linearly in columns.
 SUSPECTS = 3
-DEGREES = 3
+LEGENDRE_DEGREES = 3
 # Bonferroni asks for far tails, where tests that match two moments are too bold. On ranks, HSIC's
 # gamma law overstates −log p by a factor of 1.2 at p = 3e-4, and 1.3 at 1e-5.
 TAIL_MARGIN = 1.3
@@ -52,7 +52,7 @@ class Residuals:
         self._related = cache(self._test_pair)
 
     def can_check(self, column: int) -> bool:
-        return int((~np.isnan(self.residuals[:, column])).sum()) >= LEAST_ROWS
+        return int((~np.isnan(self.residuals[:, column])).sum()) >= LEAST_TESTED_ROWS
 
     def related_causes(self, column: int) -> list[int]:
         if column in self.driven:  # its causes may carry the hidden one too
@@ -73,7 +73,7 @@ class Residuals:
 
     def _p_value(self, x: Floats, y: Floats) -> float:
         whole = ~np.isnan(x + y)
-        if whole.sum() < LEAST_ROWS or not np.ptp(x[whole]) or not np.ptp(y[whole]):
+        if whole.sum() < LEAST_TESTED_ROWS or not np.ptp(x[whole]) or not np.ptp(y[whole]):
             return 1.0
         return self.test.test(x[whole], y[whole]).p_value ** (1 / TAIL_MARGIN)
 
@@ -89,7 +89,7 @@ def _suspects(ranks: Floats, causes: Mapping[int, Sequence[int]], driven: Set[in
     """Marks the unlinked pairs whose low-order Legendre polynomials correlate most."""
     features = [
         np.nan_to_num(standardize(np.polynomial.Legendre.basis(degree)(ranks)))
-        for degree in range(1, DEGREES + 1)
+        for degree in range(1, LEGENDRE_DEGREES + 1)
     ]
     seen = (~np.isnan(ranks)).astype(float)
     scores = sum((one.T @ other) ** 2 for one in features for other in features)

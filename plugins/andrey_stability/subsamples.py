@@ -75,7 +75,7 @@ class Subsamples:
             )
         _, order, columns = canonical_layout(table.values[:, kept])
         draws = Draws.of(table, design, index, order, fraction)
-        # Each subsample finds its own lags and swings, since those are part of what may vary.
+        # Each subsample finds its own lags and seasons, since those are part of what may vary.
         design = attrs.evolve(design, max_lag=0, drift=0, periods=(), seasons=())
         columns = np.append(kept[columns], np.setdiff1d(roles, kept))
         return cls(estimator, attrs.evolve(table, design=design), knowledge, seed, draws, columns)

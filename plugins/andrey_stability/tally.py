@@ -17,15 +17,17 @@ from andrey_stability.subsamples import Arrow, Outcome
 LEAST_FREQUENCY = 0.25
 
 
-def with_frequencies(whole: Result, outcomes: Sequence[Outcome], rows: int, lots: str) -> Result:
-    """``whole`` with its section on stability. The table has ``rows``, drawn in such ``lots``.
+def with_frequencies(
+    whole: Result, outcomes: Sequence[Outcome], rows: int, clusters: str
+) -> Result:
+    """``whole`` with its section on stability. The ``rows`` were drawn in such ``clusters``.
 
     A failed fit counts as one without arrows: leaving it out would flatter the rest.
     """
     total, size = len(outcomes), round(sum(each.rows for each in outcomes) / len(outcomes))
     drawn = (
-        f"about {size:,} of the {rows:,} rows in {lots}"
-        if lots
+        f"about {size:,} of the {rows:,} rows in {clusters}"
+        if clusters
         else f"{size:,} of the {rows:,} rows"
     )
     summary = (

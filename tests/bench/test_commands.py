@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from andrey_bench.example import Greenhouse
-from andrey_bench.simulation import FAMILIES, simulate
+from andrey_bench.simulation import FAMILY_NAMES, simulate
 from andrey_cli.main import main
 from click.testing import CliRunner
 
@@ -102,4 +102,6 @@ def test_help_lists_every_family_without_loading_numpy():
         [sys.executable, *command, "simulate", "--help"], capture_output=True, text=True, check=True
     )
     assert "numpy" not in done.stderr
-    assert {line.split()[0] for line in done.stdout.splitlines() if line.strip()} >= set(FAMILIES)
+    assert {line.split()[0] for line in done.stdout.splitlines() if line.strip()} >= set(
+        FAMILY_NAMES
+    )

@@ -44,7 +44,7 @@ def test_a_series_has_its_true_edges_at_their_lags_and_a_loop(seed):
     assert {0, 3} <= {lag for *_, lag in made.edges} <= {0, 1, 2, 3}
 
 
-@pytest.mark.parametrize("family", series.FAMILIES)
+@pytest.mark.parametrize("family", series.SERIES_FAMILIES)
 def test_a_dense_series_neither_explodes_nor_differs_between_runs(family):
     table = simulate(family, rows=400, columns=8, edges=28, lags=2).table.drop(columns="time")
     assert (table[300:].std() < 4 * table[:100].std()).all()

@@ -53,8 +53,8 @@ def test_the_bases_of_errors():
 
 def test_limits():
     assert [int(most.replace(",", "")) for _, most in rows("reference.md", "Limits")] == [
-        intake.MOST_ROWS,
-        intake.MOST_COLUMNS,
+        intake.MOST_TABLE_ROWS,
+        intake.MOST_TABLE_COLUMNS,
         records.MOST_LINE_LENGTH,
         csv.field_size_limit(),
         inputs.MOST_TEXT_BYTES,

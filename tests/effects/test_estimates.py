@@ -226,7 +226,7 @@ def test_a_cause_that_cannot_be_one_is_refused(cells):
 
 
 def test_a_very_long_table_is_thinned(monkeypatch):
-    monkeypatch.setattr("andrey_effects.sample.MOST_CELLS", 3000)
+    monkeypatch.setattr("andrey_effects.sample.MOST_STUDY_CELLS", 3000)
     found = adjusted(confounded(12)[0])
     assert 400 < found.rows < 600 and holds(found, 1) and "A random" in str(found)
 

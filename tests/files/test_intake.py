@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from andrey_core import DataError, DataWarning, Table
-from andrey_core.intake import MOST_COLUMNS, MOST_ROWS
+from andrey_core.intake import MOST_TABLE_COLUMNS, MOST_TABLE_ROWS
 
 NAN = np.nan
 MEASURES = [f"{number}.5" for number in range(40)]
@@ -83,9 +83,9 @@ def test_every_container_gives_the_same_values(data):
         ({"a": ["1", "Inf"]}, "infinity"),
         (pd.DataFrame([[1, 2, 3]], columns=["a", "b", "a"]), r"'a' \(columns 1, 3\)"),
         (pd.DataFrame([[1, 2]], columns=[1, "1"]), "repeats"),
-        (np.broadcast_to(np.int8(0), (MOST_ROWS + 1, 2)), "more rows than the limit"),
-        (np.broadcast_to(np.int8(0), (2, MOST_COLUMNS + 1)), "more columns than the limit"),
-        (np.broadcast_to(np.int8(0), (MOST_ROWS, MOST_COLUMNS)), "GiB of memory"),
+        (np.broadcast_to(np.int8(0), (MOST_TABLE_ROWS + 1, 2)), "more rows than the limit"),
+        (np.broadcast_to(np.int8(0), (2, MOST_TABLE_COLUMNS + 1)), "more columns than the limit"),
+        (np.broadcast_to(np.int8(0), (MOST_TABLE_ROWS, MOST_TABLE_COLUMNS)), "GiB of memory"),
         ({"a": range(10**12)}, "more rows than the limit"),
     ],
 )

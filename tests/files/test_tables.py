@@ -344,7 +344,7 @@ def test_what_cannot_be_read_is_named(read, content, cause):
 
 
 def test_too_many_rows_are_refused_before_parsing(read, monkeypatch):
-    monkeypatch.setattr(intake, "MOST_ROWS", 500)
+    monkeypatch.setattr(intake, "MOST_TABLE_ROWS", 500)
     monkeypatch.delattr(pd, "read_csv")
     monkeypatch.delattr("andrey_readers.delimited._check_lines")
     with pytest.raises(DataError, match="more rows"):

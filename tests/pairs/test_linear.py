@@ -75,7 +75,7 @@ def test_unit_var_keeps_standard_units(published):
 
 
 def test_nnsem_says_when_it_does_not_converge(monkeypatch, published):
-    monkeypatch.setattr("andrey_linear_pairs.moments.MOST_STEPS", 1)
+    monkeypatch.setattr("andrey_linear_pairs.moments.MOST_MOMENT_STEPS", 1)
     with pytest.warns(DataWarning, match="did not converge"):
         assert not GradientNonGaussianScm(*published).fit().converged
 

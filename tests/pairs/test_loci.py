@@ -56,7 +56,7 @@ def test_regressor_reaches_the_maximum_a_general_optimiser_finds():
 
 
 def test_failure_to_converge_is_not_silent(monkeypatch):
-    monkeypatch.setattr("andrey_loci.regressor.MOST_STEPS", 1)
+    monkeypatch.setattr("andrey_loci.regressor.MOST_FITTING_STEPS", 1)
     with pytest.warns(DataWarning, match="did not converge"):
         loci(spreading_pair())
 

@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
 from andrey_bench.simulation import simulate
-from andrey_score_jacobian.stein import LOW_RANK_RIDGE, RIDGE, exact_variances, low_rank_variances
+from andrey_score_jacobian.stein import (
+    LOW_RANK_RIDGE,
+    STEIN_RIDGE,
+    exact_variances,
+    low_rank_variances,
+)
 from scipy.spatial.distance import cdist, pdist
 
 from andrey_core import Constraints, DataError, Table, build
@@ -15,7 +20,7 @@ def slow_variances(points):
     kernel = np.exp(-(differences**2).sum(axis=2) / (2 * width**2))
     first = np.einsum("ij,ijc->ic", kernel, differences / width**2)
     second = np.einsum("ij,ijc->ic", kernel, differences**2 / width**4 - 1 / width**2)
-    system = kernel + RIDGE * np.eye(len(points))
+    system = kernel + STEIN_RIDGE * np.eye(len(points))
     return (np.linalg.solve(system, second) - np.linalg.solve(system, first) ** 2).var(axis=0)
 
 

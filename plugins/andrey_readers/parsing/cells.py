@@ -20,7 +20,7 @@ from andrey_readers.parsing import spellings
 from andrey_readers.parsing.dates import settle
 from andrey_readers.parsing.stamps import read_stamp
 
-FEW_VALUES = 10
+FEW_DISTINCT_CELLS = 10
 MOST_STRAY_SHARE = 0.2
 CELLS_NAMED = 3
 VALUES_GLANCED_AT = 1000
@@ -136,8 +136,8 @@ class Cells:
             MOST_STRAY_SHARE * (stray_cells + number_cells), min(CELLS_NAMED, number_cells)
         )
         shapes = {"".join(filter(str.isalpha, self.texts[at])) for at in strays}
-        measured = len(numbers) > FEW_VALUES and len(shapes) <= CELLS_NAMED
-        return bool(measured or (rare and (not unit or len(numbers) > FEW_VALUES)))
+        measured = len(numbers) > FEW_DISTINCT_CELLS and len(shapes) <= CELLS_NAMED
+        return bool(measured or (rare and (not unit or len(numbers) > FEW_DISTINCT_CELLS)))
 
     def _are_identifiers(self, strays: list[int], numbers: list[int]) -> bool:
         """Whole numbers and a few like 136A, under a fitting name or each on as many rows."""
@@ -146,7 +146,7 @@ class Cells:
         if not all(_MARKED_NUMBER.fullmatch(self.texts[at]) for at in strays):
             return False
         counts = self.counts[numbers]
-        even = len(numbers) > FEW_VALUES and np.mean(counts == np.median(counts)) > 0.9
+        even = len(numbers) > FEW_DISTINCT_CELLS and np.mean(counts == np.median(counts)) > 0.9
         return bool(even or names_an_identifier(self.label, loosely=True))
 
     def _named(self, cells: list[int]) -> str:

@@ -13,11 +13,11 @@ from andrey_core.column import Column, Label
 from andrey_core.errors import DataError, DataWarning
 from andrey_core.numerics import REAL_KINDS, Floats
 from andrey_readers.parsing import spellings
-from andrey_readers.parsing.cells import FEW_VALUES, Cells
+from andrey_readers.parsing.cells import FEW_DISTINCT_CELLS, Cells
 from andrey_readers.parsing.dates import seconds_of
 
 # Room for the world's countries or a nation's districts.
-MOST_LEVELS = 500
+MOST_CATEGORY_WORDS = 500
 # A form marks what applies, and leaves the other cells blank.
 TICKS = {"x", "y", "yes", "checked", "✓", "✔", "☑"}
 
@@ -65,7 +65,7 @@ def _words(cells: Cells) -> tuple[Column, Floats]:
         counts[text] += count
     for text in spellings.missing_words(counts):
         del counts[text]
-    if len(counts) > min(MOST_LEVELS, max(FEW_VALUES, counts.total() / 2)):
+    if len(counts) > min(MOST_CATEGORY_WORDS, max(FEW_DISTINCT_CELLS, counts.total() / 2)):
         words = sum(text.count(" ") + 1 for text in counts)
         kind = "free text" if words >= 3 * len(counts) else "identifier"
         return Column(cells.label, kind), cells.coded([[text] for text in sorted(counts)])
