@@ -10,7 +10,7 @@ import pytest
 from andrey_core import load, run
 from andrey_core.formats.results import to_document
 
-RELEASE = Path(__file__).with_name("release-0.1.0")
+RELEASE = Path(__file__).parents[1] / "files" / "release-0.1.0"
 RESULTS = sorted(path.name for path in RELEASE.glob("*.json"))
 
 

@@ -14,7 +14,7 @@ from andrey_core.graph import GRAPH_KINDS, Edge, Graph
 from andrey_core.sections import Change, Diagnostics, Frequency, Stability
 
 # Saved by the first release. Never edit it: every later release must open it whole.
-FORMAT_1 = Path(__file__).with_name("result-format-1.json")
+FORMAT_1 = Path(__file__).parents[1] / "files" / "result-format-1.json"
 
 
 @st.composite

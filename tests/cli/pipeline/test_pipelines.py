@@ -13,7 +13,7 @@ from andrey_core.errors import UsageError
 from andrey_core.graph import Edge, Graph
 from andrey_core.hooks import hookimpl
 
-EXAMPLES = Path(__file__).parents[2] / "contrib" / "pipelines"
+EXAMPLES = Path(__file__).parents[3] / "contrib" / "pipelines"
 QUICK = 'data = "plant.csv"\nestimator = "score_matching"\n'
 
 
