@@ -258,7 +258,7 @@ class Result:
             set_aside={name: why for name, why in self.set_aside.items() if name in names},
             design=self.design.take(kept),
             notes=[*self.notes, note],
-            metadata=self._metadata,
+            metadata={key: each for key, each in self._metadata.items() if key not in SECTION_KEYS},
             config=self.config | {"focus": label},
             table=self.table and self.table.take_columns(kept),
             estimator=self.estimator,

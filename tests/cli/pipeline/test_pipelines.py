@@ -244,3 +244,12 @@ def test_effects_are_checked_first_then_printed_saved_and_repeated(folder):
     assert effect.low < 1 < effect.high
     assert effect.sentence in str(result)
     assert load("graph.json").effects == run("graph.json").effects == result.effects
+
+
+def test_a_warning_points_at_the_caller(folder):
+    pd.read_csv(folder / "plant.csv")[:50].to_csv("few.csv", index=False)
+    with pytest.warns(DataWarning, match="only 50 rows") as few:
+        run({"data": "few.csv", "estimator": "score_matching", "outputs": "graph.json"})
+    with pytest.warns(DataWarning, match="data have changed") as changed:
+        run("graph.json", data=folder / "plant.csv")
+    assert {each.filename for each in [*few, *changed]} == {__file__}
