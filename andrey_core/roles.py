@@ -18,7 +18,7 @@ from andrey_core.table import Table
 
 # More values than this are a measurement, and no list of experiments.
 MOST_CONDITIONS = 1000
-MOST_LISTED = 30
+MOST_VALUES_OFFERED = 30
 
 
 def _label(value: Any, key: str, accepts: str = "a column's name or index") -> Label:
@@ -166,9 +166,12 @@ class Roles:
                 raise ConfigError(message, ("targets",))
         return attrs.evolve(table, design=design)
 
-    def table_of(self, data: Any, labels: tuple[Label, ...]) -> Table:
-        """The same with just a graph's ``labels``, from among the columns and index of ``data``."""
-        table = Table.from_data(with_index(data, labels))
+    def table_of(self, data: Any, labels: tuple[Label, ...], parser: Any = None) -> Table:
+        """The same with just a graph's ``labels``, from among the columns and index of ``data``.
+
+        ``parser`` is as for ``Table.from_data``.
+        """
+        table = Table.from_data(with_index(data, labels), parser=parser)
         if missing := [label for label in labels if label not in table.labels]:
             raise DataError(
                 f"The graph has the column {missing[0]!r}, but the data have not. Give the table "
@@ -220,7 +223,9 @@ def _code(column: Column, level: str, key: str) -> int:
     alike = [code for code, each in enumerate(column.levels) if folded(each) in spellings]
     if len(alike) == 1:
         return alike[0]
-    shown = ", ".join(column.levels[:MOST_LISTED]) + ", ..." * (len(column.levels) > MOST_LISTED)
+    shown = ", ".join(column.levels[:MOST_VALUES_OFFERED]) + ", ..." * (
+        len(column.levels) > MOST_VALUES_OFFERED
+    )
     raise ConfigError(
         f"The column {column.label!r} has no value {level!r}.{nearest(level, column.levels)} "
         f"It has: {shown}.",

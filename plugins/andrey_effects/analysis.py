@@ -6,8 +6,8 @@ import attrs
 import numpy as np
 
 from andrey_core.column import Label
+from andrey_core.display import listed
 from andrey_core.effects import Answer, Effect, Query
-from andrey_core.effects.words import listed
 from andrey_core.errors import DataError
 from andrey_core.knowledge import Knowledge
 from andrey_core.numerics.threads import one_blas_thread
@@ -24,7 +24,7 @@ from andrey_effects.plan import Plan
 from andrey_effects.sample import Sample
 
 # Standard deviations of the outcome (for each of the cause): half of what Cohen calls small.
-SLIGHT = 0.1
+SLIGHT_EFFECT = 0.1
 # Outside these standard deviations, a rise of 1 in the cause is too large or too small to picture.
 USUAL_SPREADS = (0.2, 1000)
 # A fit costs the cube of its terms; this many columns take about a minute.
@@ -101,7 +101,7 @@ def _effect(plan: Plan, coding: Coding, fitter: Fitter) -> Effect:
         event=coding.event,
         lag=plan.lag,
         contrasts=contrasts,
-        slight=SLIGHT * np.nanstd(coding.outcome) / spread,
+        slight=SLIGHT_EFFECT * np.nanstd(coding.outcome) / spread,
         step=1
         if USUAL_SPREADS[0] < spread < USUAL_SPREADS[1]
         else 10 ** np.floor(np.log10(spread)),
@@ -131,8 +131,9 @@ def _effect(plan: Plan, coding: Coding, fitter: Fitter) -> Effect:
             bent=first.estimate.bent,
         )
         if len(fits) > 1 and not all(each.obstacle for each in contrasts):
+            doubted = listed(map(repr, named(plan.choice.undecided)))
             notes.append(
-                f"Whether the cause drives {listed(named(plan.choice.undecided))} is undecided, "
-                "but the answers agree within their noise, and the interval spans them."
+                f"Whether the cause drives {doubted} is undecided, but the answers agree within "
+                "their noise, and the interval spans them."
             )
     return attrs.evolve(effect, rows=first.rows, notes=(*notes, *assumptions(plan)))

@@ -6,9 +6,8 @@ from functools import cached_property
 import attrs
 import numpy as np
 
-from andrey_core.display import counted
+from andrey_core.display import counted, listed
 from andrey_core.effects import Contrast, Estimate, Study
-from andrey_core.effects.words import listed
 from andrey_core.protocols import EffectEstimator
 from andrey_effects.adjustment import Choice, Columns
 from andrey_effects.ridge import is_yes_or_no
@@ -19,7 +18,7 @@ from andrey_effects.screen import LEAST_WHOLE, Screen
 # the doubt of any undecided edge, so each of them counts.
 TAIL = 0.05
 # Below these, a normal approximation gives no honest interval.
-LEAST_ROWS, LEAST_CLUSTERS, LEAST_EVENTS = 20, 5, 5
+LEAST_STUDY_ROWS, LEAST_CLUSTERS, LEAST_EVENTS = 20, 5, 5
 MOST_FITS = 7
 MOST_ASKED = 3
 
@@ -85,7 +84,7 @@ class Fitter:
         study, notes = sample.study(columns), []
         if lost := sample.table.shape[0] - study.rows:
             gappy = listed(
-                sample.table.labels[at] for at in columns if not sample.whole([at]).all()
+                repr(sample.table.labels[at]) for at in columns if not sample.whole([at]).all()
             )
             notes.append(
                 f"Left out {counted(lost, 'row')} with an empty cell in {gappy}. That is safe "
@@ -112,8 +111,8 @@ class Fitter:
 
 
 def _too_little(study: Study) -> str | None:
-    if study.rows < LEAST_ROWS:
-        return f"Only {counted(study.rows, 'row')} can be used, and {LEAST_ROWS} are needed."
+    if study.rows < LEAST_STUDY_ROWS:
+        return f"Only {counted(study.rows, 'row')} can be used, and {LEAST_STUDY_ROWS} are needed."
     if (clusters := study.clusters.max() + 1) < LEAST_CLUSTERS:
         return (
             f"The rows come in only {clusters} independent units or stretches of time, and "

@@ -4,15 +4,15 @@ import attrs
 import numpy as np
 
 from andrey_core.column import Column, folded
+from andrey_core.display import listed
 from andrey_core.effects import Query
-from andrey_core.effects.words import listed
 from andrey_core.errors import ConfigError, DataError, nearest
 from andrey_core.numerics import Floats
 from andrey_core.numerics.ranks import count_distinct
 from andrey_core.table import Table
 
 # Each level costs a model and a sentence.
-MOST_LEVELS = 30
+MOST_CAUSE_LEVELS = 30
 # Values that name an absence, and so are what a reader expects the others to be compared with.
 ABSENCES = frozenset(
     "no n false none never off absent negative control placebo untreated baseline reference".split()  # noqa: SIM905
@@ -62,11 +62,11 @@ def _cause(table: Table, query: Query) -> tuple[Floats, tuple[str, ...]]:
     count = count_distinct(cells)
     if column.kind == "number" and count > 2 and query.baseline is None:
         return cells, ()
-    if count > MOST_LEVELS:
+    if count > MOST_CAUSE_LEVELS:
         remedy = "Give no baseline, to get a slope" if column.kind == "number" else "Merge some"
         raise DataError(
-            f"The cause {column.label!r} has {count:,} values, and at most {MOST_LEVELS} can be "
-            f"compared with a baseline. {remedy}."
+            f"The cause {column.label!r} has {count:,} values, and at most {MOST_CAUSE_LEVELS} "
+            f"can be compared with a baseline. {remedy}."
         )
     named = _named_values(column, cells)
     if query.baseline is not None:
@@ -92,8 +92,8 @@ def _outcome(table: Table, query: Query) -> tuple[Floats, str | None]:
         (event,) = named.keys() - {_usual_baseline(column, named, cells)}
     else:
         raise ConfigError(
-            f"The outcome {column.label!r} has the values {listed(named.values())}. Name the one "
-            "whose chance you want with event= (--event), or recode them as numbers."
+            f"The outcome {column.label!r} has the values {listed(map(repr, named.values()))}. "
+            "Name the one whose chance you want with event= (--event), or recode them as numbers."
         )
     return np.where(np.isnan(cells), np.nan, cells == event), named[event]
 
@@ -127,6 +127,6 @@ def _find(column: Column, named: dict[float, str], given: str | float, key: str)
         return (exact or alike)[0]
     raise ConfigError(
         f"The column {column.label!r} has no value {text!r}.{nearest(text, named.values())} "
-        f"It has {listed(named.values())}.",
+        f"It has {listed(map(repr, named.values()))}.",
         (key,),
     )

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 import numpy as np
+from andrey_models.arrays import codes_of, group_means
 from andrey_models.families import with_past
 
 from andrey_core.column import Column
-from andrey_core.display import counted
+from andrey_core.display import counted, listed
 from andrey_core.effects import Query, Study
-from andrey_core.effects.words import listed
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.parts import RowIndex, Timeline
 from andrey_core.protocols import Cleaned
@@ -27,7 +27,7 @@ LEAST_CHANGING_UNITS = 5
 # last step all but fix the cause.
 LEAST_WAVES = 4
 # Cells of the table. A column has up to 15 terms, so this keeps a fit within about 1 GiB.
-MOST_CELLS = 1_400_000
+MOST_STUDY_CELLS = 1_400_000
 
 
 @attrs.define(eq=False)
@@ -104,10 +104,10 @@ class Sample:
             cause=self.coding.cause[rows],
             outcome=self.coding.outcome[rows],
             covariates=covariates.take_columns(varied),
-            clusters=_codes(self.clusters[rows]),
+            clusters=codes_of(self.clusters[rows]),
             levels=self.coding.levels,
             serial=self.serial,
-            units=None if self.units is None else _codes(self.units[rows]),
+            units=None if self.units is None else codes_of(self.units[rows]),
         )
 
     def _keep(self, rows: Ints) -> None:
@@ -132,7 +132,7 @@ class Sample:
             cut_off = np.isin(self.table.values[:, condition], setting)
             outcome = np.where(cut_off, np.nan, self.coding.outcome)
             self.coding = attrs.evolve(self.coding, outcome=outcome)
-            names = listed(column.levels[level] for level in setting)
+            names = listed(repr(column.levels[level]) for level in setting)
             self.notes.append(f"Outcomes under {names} are not used: the experiment acts on them.")
 
     def _add_time(
@@ -158,7 +158,7 @@ class Sample:
         # Errors overlap for as many steps as the lag; the cube root is the usual length of a block.
         length = max(4 * (lag + 1), round((line.steps.max() + 1) ** (1 / 3)))
         self.clusters, self.serial = line.steps // length, True
-        recall = listed(dict.fromkeys(table.labels[at] for at, _ in pairs))
+        recall = listed(dict.fromkeys(repr(table.labels[at]) for at, _ in pairs))
         pasts = (
             f"and for the past of {recall}" if pairs else "but the steps are too few for the past"
         )
@@ -180,7 +180,7 @@ class Sample:
             return
         self.units = units
         self._keep(np.flatnonzero(changes[units]))
-        self.units = units = _codes(self.units)
+        self.units = units = codes_of(self.units)
         which = f", in the {count:,} of {len(changes):,} where the cause changes"
         self.notes.append(
             f"Each unit is compared with itself{which * (count < len(changes))}. That also adjusts "
@@ -192,20 +192,16 @@ class Sample:
         # (Arkhangelsky and Imbens 2024).
         cause, codes = self.coding.cause, range(1, len(self.coding.levels))
         parts = [cause == code for code in codes] or [cause]
-        means = ((np.bincount(units, part) / np.bincount(units))[units] for part in parts)
+        means = (group_means(part.astype(float), units)[units] for part in parts)
         self.always += self._append([(Column("the unit"), each) for each in means])
 
     def thin(self, columns: int, seed: int) -> None:
         """Keeps a random part, by ``seed``, of rows too many to fit with that many ``columns``."""
-        rows, most = self.table.shape[0], MOST_CELLS // (columns + 4)
+        rows, most = self.table.shape[0], MOST_STUDY_CELLS // (columns + 4)
         if rows <= most:
             return
-        rng, codes = np.random.default_rng(seed), _codes(self.clusters)
+        rng, codes = np.random.default_rng(seed), codes_of(self.clusters)
         # A few long clusters are thinned within, so that none is lost.
         codes = codes if codes.max() * most > MANY_UNITS * rows else np.arange(rows)
         self._keep(np.flatnonzero(rng.random(codes.max() + 1)[codes] < most / rows))
         self.notes.append(f"A random {self.table.shape[0]:,} of the {rows:,} rows were used.")
-
-
-def _codes(values: Ints) -> Ints:
-    return np.unique(values, return_inverse=True)[1]

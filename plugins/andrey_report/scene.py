@@ -9,16 +9,16 @@ import numpy as np
 from andrey_core.edge import ARROW, LINE, TWO_HEADS, Edge, Marks
 from andrey_core.graph import LEANING_KINDS
 from andrey_core.result import Result
-from andrey_core.wording import confidence_text, links
 from andrey_report.lettering import shorten, wrap
 from andrey_report.subsamples import UNSTEADY, Shares
+from andrey_report.wording.results import confidence_text
 
 MOST_EDGES = 2_000
 # With more edges than this, writing the sign and the confidence on each crowds out the graph.
 MOST_LABELLED = 30
 MOST_TAGS = 3
 # In brackets, so that a sign is not read as that of the figure after it.
-SIGNS = {"+": "(+)", "-": "(−)", "~": ""}
+SIGN_LABELS = {"+": "(+)", "-": "(−)", "~": ""}
 TAG = "▸ "
 ROLES = {
     "hidden": "a hidden cause, and how much of each column it explains",
@@ -67,7 +67,7 @@ class Scene(NamedTuple):
 def scene_of(result: Result) -> Scene:
     """One box for each column and hidden cause, and one line for all the lags of a link."""
     graph, shares = result.structure, Shares(result)
-    edges = sorted(links(result), key=lambda edge: -np.nan_to_num(edge.strength))[:MOST_EDGES]
+    edges = sorted(graph.links, key=lambda edge: -np.nan_to_num(edge.strength))[:MOST_EDGES]
     labelled = len(edges) <= MOST_LABELLED
     lagged = defaultdict(list)
     for edge in (edge for edge in edges if edge.lag):
@@ -79,7 +79,7 @@ def scene_of(result: Result) -> Scene:
     ]
     for box, cause in enumerate(graph.hidden, len(graph.labels)):
         for effect, strength, sign in cause.links():
-            label = f"{SIGNS[sign]} {strength:.2f}".strip()
+            label = f"{SIGN_LABELS[sign]} {strength:.2f}".strip()
             faint = shares.measured and shares.in_group(cause, effect) < UNSTEADY
             lines.append(Line(box, effect, ARROW, sign, strength, faint, label))
     boxes = [*_columns(result), *(Box([name], "hidden") for name in graph.hidden_names)]
@@ -92,7 +92,7 @@ def confidence(edge: Edge) -> str:
 
 
 def _columns(result: Result) -> Iterator[Box]:
-    linked = {end for edge in links(result) for end in (edge.cause, edge.effect)}
+    linked = {end for edge in result.structure.links for end in (edge.cause, edge.effect)}
     linked.update(*(cause.effects for cause in result.structure.hidden))
     acting = defaultdict(list)
     for change in sorted(result.ranked_changes, key=lambda change: -change.strength):
@@ -112,7 +112,7 @@ def _columns(result: Result) -> Iterator[Box]:
 
 def _within_a_step(edge: Edge, shares: Shares, labelled: bool) -> Line:
     judged = edge.confidence is not None and edge.orientation in ("supported", "undecided")
-    words = [SIGNS[edge.sign], f"{confidence(edge)} sure" if judged else ""]
+    words = [SIGN_LABELS[edge.sign], f"{confidence(edge)} sure" if judged else ""]
     label = " ".join(words).strip() if labelled else ""
     faint = shares.unsteady(edge)
     return Line(edge.cause, edge.effect, edge.marks, edge.sign, edge.strength, faint, label)
@@ -122,9 +122,9 @@ def _at_lags(edges: Sequence[Edge], shares: Shares) -> Line:
     signs = {edge.sign for edge in edges}
     sign = edges[0].sign if len(signs) == 1 else "~"
     if len(signs) == 1:
-        label = f"{SIGNS[sign]} lag {', '.join(str(edge.lag) for edge in edges)}".strip()
+        label = f"{SIGN_LABELS[sign]} lag {', '.join(str(edge.lag) for edge in edges)}".strip()
     else:
-        label = ", ".join(f"{SIGNS[edge.sign]} lag {edge.lag}".strip() for edge in edges)
+        label = ", ".join(f"{SIGN_LABELS[edge.sign]} lag {edge.lag}".strip() for edge in edges)
     strength = max(edge.strength for edge in edges)
     faint = all(shares.unsteady(edge) for edge in edges)
     return Line(edges[0].cause, edges[0].effect, ARROW, sign, strength, faint, label)
@@ -150,5 +150,5 @@ def _key(
         yield None, "lag: the steps in time from cause to effect"
     roles = {box.role for box in boxes}
     yield from ((role, words) for role, words in ROLES.items() if role in roles)
-    if (count := len(links(result))) > MOST_EDGES:
+    if (count := len(result.structure.links)) > MOST_EDGES:
         yield None, f"the strongest {MOST_EDGES:,} of {count:,} edges"
