@@ -1,16 +1,12 @@
 """Columns that cannot take part whatever the others hold, and categories under a second name."""
 
-import re
 
 import numpy as np
+from andrey_models.identifiers import names_an_identifier
 from andrey_models.usable import column_fault
 
 from andrey_cleaning.draft import Draft
 from andrey_core.numerics import Floats
-
-IDENTIFIER_NAME = re.compile(
-    r"(?i:^(index|key)$|(^|[\W_])u?id($|[\W_])|[\W_]n[or]\.?$)|[a-z]I[dD]$"
-)
 
 
 def set_aside_unusable(draft: Draft) -> None:
@@ -27,7 +23,7 @@ def set_aside_identifiers(draft: Draft) -> None:
     if 2 * len(counters) > len(draft.columns):
         counters = set()  # if most columns run through 1, 2, …, they are ranks
     for index in keys:
-        named = IDENTIFIER_NAME.search(draft.name(index))
+        named = names_an_identifier(draft.name(index))
         if (named or index in counters) and not draft.needed[index]:
             draft.reasons[index] = "is an identifier: a different whole number in each row"
 

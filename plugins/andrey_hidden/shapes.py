@@ -7,19 +7,22 @@ in the shape of the noise: under the wrong account it is not independent of the 
 from collections.abc import Sequence
 
 import numpy as np
+from andrey_models.design import Design
+from andrey_models.entropy import noise_nats
+from andrey_models.location_scale import LocationScale
+from andrey_models.sample import Sample
 from scipy.sparse import csr_array
 
 from andrey_core.numerics import Floats, Ints
 from andrey_hidden.beliefs import CURVES, PRIOR
 from andrey_hidden.driver import Member
-from andrey_hidden.family import FEATURE_COST, Family
+from andrey_hidden.family import Family
 from andrey_hidden.laws import (
     KERNELS,
     NORMAL,
     POINTS,
     REACH,
     STEP,
-    law_nats,
     nearest_points,
     refitted,
 )
@@ -40,26 +43,20 @@ def shaped_gain(columns: Measured, members: Sequence[Member], group: frozenset[i
     gain = shared_nats(members)
     for family, fit, *_ in members:
         siblings = sorted(family.parents & group)
-        gain += _edge_nats(family, [columns.features(each) for each in siblings])
-        gain += family.found.cost - law_nats(fit.rest[family.present]) - fit.cost - MEMBER_COST
+        gain += _edge_nats(family, columns, siblings)
+        gain += family.found.cost - noise_nats(fit.rest[family.present]) - fit.cost - MEMBER_COST
     return gain
 
 
-def _edge_nats(family: Family, causes: Sequence[Floats]) -> float:
+def _edge_nats(family: Family, columns: Measured, causes: Sequence[int]) -> float:
     """The code length of the found residual, whose spread may follow ``causes``."""
-    residual = family.found.left[family.present]
-    best = law_nats(residual)
-    for width in (2, 4, 7) if causes else ():
-        features = np.clip(np.vstack([each[:width, family.present] for each in causes]), -3, 3)
-        features -= features.mean(axis=1, keepdims=True)
-        inverse = np.linalg.inv(features @ features.T + 1e-3 * np.eye(len(features)))
-        scaled = residual
-        for _ in range(4):
-            sizes = np.abs(scaled)
-            step = inverse @ (features @ (sizes / (sizes.mean() + 1e-12) - 1)) @ features
-            scaled = scaled * np.exp(-np.clip(step, -5, 5) + np.clip(step, -5, 5).mean())
-        best = min(best, law_nats(scaled) + FEATURE_COST * len(features))
-    return best
+    rows = np.flatnonzero(family.present)
+    residual = family.found.left[rows]
+    if not causes:
+        return noise_nats(residual)
+    encoded, prices = columns.problem.shared(Sample).columns, dict.fromkeys(causes, 0.0)
+    design = Design({each: encoded[each].features.take(rows) for each in causes}, len(rows))
+    return LocationScale(residual, design, prices, 1.0).refined().score(prices)
 
 
 def shared_nats(members: Sequence[Member]) -> float:

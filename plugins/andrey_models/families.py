@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import attrs
 import numpy as np
-import pandas as pd
 
 from andrey_core.column import Column
 from andrey_core.design import Design
@@ -14,8 +13,9 @@ from andrey_core.parts import Timeline
 from andrey_core.protocols import RowModel
 from andrey_core.result import Result
 from andrey_core.table import Table
+from andrey_models.arrays import group_means
 
-# As in the default method: less a drift, a column's few levels would be smeared into numbers.
+# A column with fewer values keeps them: less a drift, its levels would be smeared into numbers.
 LEAST_VALUES_DETRENDED = 12
 
 
@@ -103,22 +103,19 @@ def with_past(table: Table, line: Timeline, lagged: Sequence[tuple[int, int]]) -
     return attrs.evolve(table, values=values, columns=tuple(columns))
 
 
-def unit_means(values: Floats, units: Ints) -> Floats:
-    """In each row of ``values``, the means of its unit; ``units`` has a code for each row.
-
-    >>> unit_means(np.array([[1.0], [3], [7]]), np.array([0, 0, 1])).tolist()
-    [[2.0], [2.0], [7.0]]
-    """
-    return pd.DataFrame(values).groupby(units).transform("mean").to_numpy()
-
-
 def varies_within(values: Floats, units: Ints) -> Bools:
     """Marks the columns of ``values`` that take several values in one of the ``units``.
 
     >>> varies_within(np.array([[1.0, 5], [3, 5], [7, 6]]), np.array([0, 0, 1])).tolist()
     [True, False]
     """
-    return (pd.DataFrame(values).groupby(units).nunique() > 1).any().to_numpy()
+    varies = np.zeros(values.shape[1], bool)
+    for at, column in enumerate(values.T):
+        seen = ~np.isnan(column)
+        last = np.empty(units.max() + 1)
+        last[units[seen]] = column[seen]
+        varies[at] = (last[units[seen]] != column[seen]).any()
+    return varies
 
 
 def with_levels(family: Table, units: Ints) -> Table:
@@ -129,7 +126,9 @@ def with_levels(family: Table, units: Ints) -> Table:
     [1.0, 2.0]
     """
     numbers = [len(column.levels) <= 2 for column in family.columns]
-    means = unit_means(family.values[:, numbers & varies_within(family.values, units)], units)
+    means = group_means(family.values[:, numbers & varies_within(family.values, units)], units)[
+        units
+    ]
     columns = (*family.columns, *(Column(f"mean {at}") for at in range(means.shape[1])))
     return Table(np.hstack([family.values, means]), columns)
 

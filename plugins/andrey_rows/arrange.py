@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 from andrey_models.arrays import centred, clipped, codes_of, tamed, within_precision
+from andrey_models.families import LEAST_VALUES_DETRENDED, varies_within
 
 from andrey_core.design import Design
 from andrey_core.errors import DataError
@@ -15,10 +16,7 @@ from andrey_rows.clock import MOST_SHIFTS, read_clock
 from andrey_rows.counters import tells_time
 from andrey_rows.lags import Reach, find_reach, rows_with_past
 from andrey_rows.timeline import LEAST_STEPS, stamps_of, timeline, unit_codes
-from andrey_rows.units import constant_within
 
-# A column with fewer values keeps them: less a drift, its levels would be smeared into numbers.
-LEAST_VALUES_DETRENDED = 12
 # A column whose last value explains more than this, as a running total's does, is fitted by its
 # increments: otherwise a slight misfit of its own past would outweigh its noise.
 WANDERING = 0.95
@@ -68,10 +66,10 @@ def arrange(
     units, varying = unit_codes(table, design), np.array(columns, int)
     traits, assigned = varying[:0], False
     if units is not None:
-        constant = constant_within(table.values[:, varying], units)
+        constant = ~varies_within(table.values[:, varying], units)
         traits, varying = varying[constant], varying[~constant]
         if design.condition is not None:
-            assigned = bool(constant_within(table.values[:, [design.condition]], units)[0])
+            assigned = not varies_within(table.values[:, [design.condition]], units)[0]
     rows = np.arange(table.shape[0])
     if units is not None:
         # A unit's only row is its own mean, and tells nothing.

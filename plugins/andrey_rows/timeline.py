@@ -5,6 +5,7 @@ from __future__ import annotations
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
+from andrey_models.packed_dates import packed_days
 
 from andrey_core.design import Design
 from andrey_core.errors import DataError
@@ -14,6 +15,8 @@ from andrey_core.table import Table
 
 HOUR = 3600.0
 DAY = 24 * HOUR
+# Numbers that read as dates outside these years are taken as numbers.
+YEARS = 1800, 2200
 # As many rows as the default method asks of any column.
 LEAST_STEPS = 20
 # February is 8% short of a mean month, and a day on which the clocks change is 4% off.
@@ -129,13 +132,9 @@ def stamps_of(table: Table, column: int | None) -> tuple[Floats, bool]:
     if column is None:
         return table.positions.astype(float), False
     values, kind = table.values[:, column], table.columns[column].kind
-    for digits in (values, 100 * values + 1) if kind == "number" else ():
-        if ((digits < 18000101) | (digits > 22001231)).any():
-            continue
-        year, month, day = digits // 10_000, digits // 100 % 100, digits % 100
-        if not ((month < 1) | (month > 12) | (day < 1) | (day > 31) | (values % 1 > 0)).any():
-            months = np.nan_to_num(12 * (year - 1970) + month - 1).astype(int).astype("M8[M]")
-            return (months.astype("M8[D]").astype(int) + day - 1) * DAY, True
+    days = packed_days(values, YEARS, months=True) if kind == "number" else None
+    if days is not None:
+        return days * DAY, True
     return values, kind == "date"
 
 

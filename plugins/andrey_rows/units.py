@@ -9,7 +9,8 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from andrey_models.arrays import codes_of, group_means, joint_codes, rank_scores
+from andrey_models.arbitrary_codes import jumps_along
+from andrey_models.arrays import codes_of, joint_codes, rank_scores
 
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_rows.survey import Survey
@@ -21,7 +22,8 @@ MOST_CANDIDATES = 8
 LEAST_SHARE_REPEATED = 0.75
 # Of a column's variance. Below it, ten rows a unit change a test's scale by less than a tenth.
 LEAST_SHARE_OF_UNITS = 0.1
-STANDARD_ERRORS = 5.0
+# For each column that is asked whether it jumps.
+FALSE_ALARMS = 3e-7
 # Sizes from 1 to k, all equally common, have an evenness of 0.75; a bell curve has about 0.55.
 EVEN = 0.7
 NEARLY_ALWAYS = 0.9
@@ -62,17 +64,6 @@ def find_units(survey: Survey) -> Units:
     best = max(named + unnamed, key=lambda each: each[:2], default=(0, 0, Units()))[2]
     # Where every column repeats, the rows are mere copies, and are dropped as such.
     return best if not best.repeating or _some_column_varies(survey, best.repeating) else Units()
-
-
-def constant_within(values: Floats, groups: Ints) -> Bools:
-    """Marks the columns that never take two values within one of the ``groups``."""
-    constant = np.zeros(values.shape[1], bool)
-    for at, column in enumerate(values.T):
-        seen = ~np.isnan(column)
-        last = np.empty(groups.max() + 1)
-        last[groups[seen]] = column[seen]
-        constant[at] = (last[groups[seen]] == column[seen]).all()
-    return constant
 
 
 def _key_codes(values: Floats, key: Sequence[int]) -> Ints:
@@ -118,21 +109,10 @@ def _numbers_units(survey: Survey, column: int) -> bool:
 
 def _are_arbitrary(codes: Ints, scores: Floats) -> bool:
     """Whether some column's mean jumps from each code to the next by more than its noise allows."""
-    sizes = np.bincount(codes)[:, None]
-    groups, spare = len(sizes), len(codes) - len(sizes)
-    if not scores.size or spare < LEAST_UNITS:
+    if not scores.size or len(codes) - codes.max() <= LEAST_UNITS:
         return False
-    means = group_means(scores, codes)
-    noise = np.maximum(((scores - means[codes]) ** 2).sum(axis=0) / spare, 1e-9)
-    bends = means[1:-1] - (means[2:] + means[:-2]) / 2
-    chance = 1 / sizes[1:-1] + (1 / sizes[2:] + 1 / sizes[:-2]) / 4
-    # A median, because a cap, a heap or a bracket makes a few large jumps. That of χ²₁ is 0.455,
-    # and its logarithm has a variance of about 6 / groups.
-    ratio = np.median(bends**2 / chance, axis=0) / 0.455 / noise
-    significant = ratio > np.exp(STANDARD_ERRORS * np.sqrt(6 / groups + 2 / spare))
-    # Three independent means bend with 1.5 times the variance of one.
-    share = (ratio - 1) * noise * np.median(chance) / 1.5
-    return bool((significant & (share > LEAST_SHARE_OF_UNITS)).any())
+    found = jumps_along(codes, scores, None, FALSE_ALARMS)
+    return bool((found.most & (found.jumps > LEAST_SHARE_OF_UNITS)).any())
 
 
 def _agreement(survey: Survey, codes: Ints) -> tuple[Floats, Floats]:

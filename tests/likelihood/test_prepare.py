@@ -206,7 +206,8 @@ def test_a_formula_is_found_among_empty_cells_and_spares_what_knowledge_needs():
     frame = body().assign(bmi=lambda t: (t.weight / t.height**2).round(1))
     wide = frame.join(readings(25, seed=5).add_prefix("w"))
     reasons = aside(wide.mask(draws().random(wide.shape) < 0.1))
-    assert reasons == {"bmi": "It is a product or ratio of 'height', 'weight', but for rounding."}
+    assert list(reasons) == ["bmi"]
+    assert reasons["bmi"] == "It is a product or ratio of 'height' and 'weight', but for rounding."
     assert list(aside(frame, ["bmi"])) == ["weight"]
 
 

@@ -32,7 +32,7 @@ def reasons(table, **options):
         ("note", lambda t: [f"seen on round {row} by the gate" for row in t.index], "free text"),
         ("a_fahrenheit", lambda t: 32 + 1.8 * t.a, "duplicates 'a'"),
         ("a_partly", lambda t: -t.a.where(t.index % 3 > 0), "duplicates 'a'"),
-        ("total", lambda t: t.a + t.b + t.c, "combination of 'a', 'b', 'c'"),
+        ("total", lambda t: t.a + t.b + t.c, "combination of 'a', 'b' and 'c'"),
     ],
 )
 def test_a_column_is_set_aside_by_name_with_its_reason(name, make, reason):
