@@ -62,7 +62,7 @@ class Problem:
         groups: A code for each row; the means of these groups are taken out too.
         counted: Marks ``[effect, row]`` the rows on which each column is to be explained.
         recorded: The explained columns as they were written down, if ``values`` differ.
-        experiments: The given columns that someone set.
+        past, experiments: The given columns that are earlier values, and that someone set.
 
     >>> problem = Problem.of(Table.from_data({"dose": [1, 2, 4], "ward": ["a", "b", "a"]}))
     >>> problem.size, problem.categories.tolist()
@@ -80,6 +80,7 @@ class Problem:
     groups: Ints | None = None
     counted: Bools | None = None
     recorded: Floats | None = None
+    past: frozenset[int] = frozenset()
     experiments: frozenset[int] = frozenset()
 
     @classmethod

@@ -24,11 +24,16 @@ NAMES = sorted(
     "--seed", type=click.IntRange(0), default=0, help="The first seed of the simulations."
 )
 @click.option("--quick", is_flag=True, help="Tiny sizes, to see that everything runs.")
-def main(names: tuple[str, ...], data: Path | None, seed: int, quick: bool) -> None:
+@click.option(
+    "--only", multiple=True, default=[""], help="In ablation, the switches that start so."
+)
+def main(
+    names: tuple[str, ...], data: Path | None, seed: int, quick: bool, only: tuple[str, ...]
+) -> None:
     """Run the named benchmarks, or all of them."""
     click.echo(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     for name in names or NAMES:
-        for table in import_module(f"bench_{name}").run(Settings(data, seed, quick)):
+        for table in import_module(f"bench_{name}").run(Settings(data, seed, quick, only)):
             click.echo(f"\n{table}")
 
 

@@ -1,6 +1,5 @@
 """Columns that cannot take part whatever the others hold, and categories under a second name."""
 
-
 import numpy as np
 from andrey_models.identifiers import names_an_identifier
 from andrey_models.usable import column_fault

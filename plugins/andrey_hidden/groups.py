@@ -70,7 +70,9 @@ class Groups:
             others = self.drivers[:index] + self.drivers[index + 1 :]
             apart = [each for each in others if not each.effects & driver.effects]
             members = driver.effects.union(*(each.effects for each in apart))
-            past = self.columns.past & set().union(*(self.parents[at] for at in driver.effects))
+            past = self.columns.problem.past & set().union(
+                *(self.parents[at] for at in driver.effects)
+            )
             suspects = (members | past) - driver.effects
             loose = [self.parents[at] - self.family(at).fixed for at in driver.effects]
             if sum(len(suspects & each) for each in loose) < 2:

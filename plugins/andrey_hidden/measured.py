@@ -48,11 +48,6 @@ class Measured:
             self._adjustment = Adjustment(self.rows, problem.controls, problem.groups)
 
     @cached_property
-    def past(self) -> frozenset[int]:
-        """The given columns that nobody set."""
-        return frozenset(range(self.problem.size, self.count)) - self.problem.experiments
-
-    @cached_property
     def targets(self) -> Floats:
         """Columns by rows."""
         return np.array([self._spread_out(at, self._tamed(at)) for at in range(self.count)])

@@ -17,7 +17,8 @@ from andrey_core.numerics import Floats, Ints
 from andrey_hidden.beliefs import CURVES, PRIOR
 from andrey_hidden.driver import Member
 from andrey_hidden.family import Family
-from andrey_hidden.laws import (
+from andrey_hidden.measured import Measured
+from andrey_hidden.mixture import (
     KERNELS,
     NORMAL,
     POINTS,
@@ -26,12 +27,11 @@ from andrey_hidden.laws import (
     nearest_points,
     refitted,
 )
-from andrey_hidden.measured import Measured
 
 # Bins about a sixth of a standard deviation wide. Three times the iterations gain a few nats.
 BINS, ITERATIONS = 40, 20
 # What a member's curve, spread and law gain by chance: measured on tables with nothing hidden.
-MEMBER_COST = 10.0
+MEMBER_COST = 10.5
 # Prior precisions of the coefficients of a member's mean and log spread, from smooth to rough.
 _MEAN_PRECISIONS = np.diag([1e-3, 1, 10, 30, 100, 300, 1000, 3000])
 _SPREAD_PRECISIONS = np.diag([1e-3, 30, 50, 100, 300])

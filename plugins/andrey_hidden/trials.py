@@ -19,9 +19,6 @@ TOLL, TOLL_SHARE, STRAIGHT_TOLL_SHARE = 8.0, 0.15, 0.05
 # By least squares a true hidden cause may lose this much, and this share of what the edges
 # explain, and still win once the noise has its shape.
 HOPE, HOPE_SHARE = 30.0, 0.25
-# No curve fits real data exactly, and more edges absorb more of the misfit. So each edge saved
-# beyond one a member is worth this share of what the edges explain.
-LEAK_SHARE = 0.003
 # A hidden cause is claimed if it wins by this much.
 CLEARLY = 8.0
 # It must win by this much more if it replaces a mere tree, as it would by copying one column.
@@ -79,7 +76,9 @@ class Trial:
             yield driver.gain(), driver
             return
         # In a series the hidden cause may have a memory, which the members' past reflects.
-        past = sorted(self._columns.past & set().union(*(each.parents for each in families)))
+        past = sorted(
+            self._columns.problem.past & set().union(*(each.parents for each in families))
+        )
         context = self._columns.targets[past] if past else None
         kinds: list[Loadings] = [CURVED, STRAIGHT] if self._trusted else [STRAIGHT]
         for loadings in kinds:
@@ -128,7 +127,7 @@ class Trial:
         credible = self._trusted or is_scale(columns, self._strengths)
         if not credible or (self.inside and not strong):
             return -np.inf
-        gain = self.gain + LEAK_SHARE * self.shared * max(self._saved - len(group) - 1, 0)
+        gain = self.gain
         fine = [each for each in self.driver.members if columns.has_density(each.family.effect)]
         if len(group) <= 3 and not (self._trusted and all(map(self._is_plain, group))):
             fine = []
@@ -151,7 +150,7 @@ class Trial:
         copied = max(self._strengths.values()) > NEAR_COPY
         if copied and (size == 2 or self.driver.loadings is CURVED):
             return np.inf
-        if self._columns.rows < AMPLE_ROWS and (size == 2 or self._columns.past):
+        if self._columns.rows < AMPLE_ROWS and (size == 2 or self._columns.problem.past):
             return np.inf
         found = sum(len(member.family.parents & self.group) for member in self.driver.members)
         tree = size > 2 and found - len(self.inside) < size

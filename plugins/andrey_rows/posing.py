@@ -121,6 +121,7 @@ def pose(
         given_required=marks[1],
         controls=None if arranged.controls is None else arranged.controls[chosen],
         groups=groups,
+        past=frozenset(range(len(columns), len(sources))),
         # Taking out a drift or the step before hides a column's ties, but not what they lost.
         recorded=table.values[np.ix_(arranged.rows[chosen], columns)]
         if given or arranged.swings

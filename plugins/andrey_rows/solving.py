@@ -22,7 +22,6 @@ from andrey_rows import reversal
 from andrey_rows.account import account, copies_note, effort_notes, reasons
 from andrey_rows.arrange import Arrangement, arrange
 from andrey_rows.conditions import Conditions
-from andrey_rows.echoes import without_echoes
 from andrey_rows.posing import pose
 from andrey_rows.timeline import unit_codes
 from andrey_rows.traits import between_units
@@ -145,7 +144,7 @@ def _within(
         problem = conditions.added_to(problem, table.values[posed.rows, conditions.column], columns)
     edges, hidden, unfinished = solve(problem)
     return _Within(
-        without_echoes(posed.in_table(edges), arranged, knowledge, settings.tolerance),
+        posed.in_table(edges),
         [attrs.evolve(each, effects=columns[list(each.effects)]) for each in hidden],
         conditions.changes(problem, edges, columns) if conditions else [],
         columns[list(unfinished)].tolist(),

@@ -10,7 +10,7 @@ from andrey_models.workers import in_threads
 
 from andrey_core.numerics import Floats
 from andrey_core.parts import BoundScore, Columns, Problem
-from andrey_scores.near_copies import leak_prices, originals
+from andrey_scores.misfit import originals, trace_prices
 from andrey_scores.neighbours import screen, widen
 from andrey_scores.prices import Prices
 
@@ -44,12 +44,13 @@ class ModelScore(BoundScore):
         return False
 
     def confirmed(self, parents: Sequence[Columns]) -> list[Columns]:
-        leaks = leak_prices(self.sample, self.problem.settings.tolerance)
-        wary = type(self)(self.problem, self.prices.plus(leaks))
-
         def kept(column: int, own: Columns) -> Columns:
-            if len(own) < 2 or leaks[list(own), column].max() < 1 or self.fits_exactly(column, own):
+            if len(own) < 2:
                 return own
+            traces = trace_prices(self, column, own)
+            if traces[list(own)].max() < 1 or self.fits_exactly(column, own):
+                return own
+            wary = type(self)(self.problem, self.prices.plus(traces[:, None]))
             return originals(self, parents, column, wary.fit(column, own).parents)
 
         return in_threads(self.sample.threads, kept, range(len(parents)), parents)

@@ -6,10 +6,8 @@ from andrey_hidden.beliefs import CURVED, STRAIGHT
 from andrey_hidden.driver import fit_driver
 from andrey_hidden.factors import Factors, correlations, fit_factors, tangled
 from andrey_hidden.family import Family
-from andrey_hidden.laws import law_nats
 from andrey_hidden.measured import Measured
 from andrey_hidden.shapes import shared_nats
-from scipy import stats
 
 from andrey_core.knowledge import Constraints
 from andrey_core.parts import Problem
@@ -67,14 +65,6 @@ def test_a_driver_has_the_loadings_and_the_likelihood_of_factor_analysis(loading
     costs = sum(each.cost for each in driver.members)
     assert driver.gain() + costs == pytest.approx(information, rel=0.01)
     assert shared_nats(driver.members) == pytest.approx(information, rel=0.02)
-
-
-@pytest.mark.parametrize("law", [stats.norm, stats.laplace, stats.gumbel_r, stats.uniform])
-def test_a_fitted_law_comes_close_to_the_true_one(law):
-    values = law.rvs(size=4000, random_state=0)
-    assert law_nats(values - values.mean()) / 4000 == pytest.approx(
-        -law.logpdf(values).mean(), abs=0.05
-    )
 
 
 def test_each_column_is_expected_as_by_regression_on_the_others_present():

@@ -1,4 +1,4 @@
-"""Laws of noise with any shape: mixtures of fixed kernels, tabulated for standardized values."""
+"""The noise of a hidden cause's effects, for EM: a mixture of fixed kernels, tabulated."""
 
 import numpy as np
 
@@ -14,8 +14,6 @@ KERNELS = np.exp(-0.5 * ((POINTS - _CENTRES[:, None]) / _WIDTHS[:, None]) ** 2) 
 KERNELS /= KERNELS.sum(axis=1, keepdims=True) * STEP
 NORMAL = np.exp(-0.5 * _CENTRES**2) * _WIDTHS + 1e-4
 NORMAL /= NORMAL.sum()
-# EM stops early, which smooths the law.
-STEPS = 12
 
 
 def nearest_points(values: Floats) -> Ints:
@@ -29,11 +27,3 @@ def refitted(law: Floats, counts: Floats, steps: int) -> Floats:
         law = law * ((counts / (law @ KERNELS)) @ KERNELS.T) + 1e-3
         law /= law.sum(axis=-1, keepdims=True)
     return law
-
-
-def law_nats(values: Floats) -> float:
-    """The code length of centred values under a law fitted to them."""
-    scale = values.std() + 1e-9
-    counts = np.bincount(nearest_points(values / scale), minlength=len(POINTS)).astype(float)
-    density = refitted(NORMAL, counts, STEPS) @ KERNELS
-    return float(len(values) * np.log(scale) - counts @ np.log(density))
