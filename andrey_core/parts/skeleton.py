@@ -19,7 +19,7 @@ class Skeleton:
         order: The explained columns, causes first.
         parents: Those of each explained column, given ones included.
         margins: By how much the best graph without each (cause, effect) scores worse, where known.
-        trust: From 0 to 1, how far the table obeys the score's model, so that margins are evidence.
+        trust: From 0 to 1, how far the table fits the score's model, so that margins are evidence.
         unfinished: The columns around which the search ran out of effort.
         hidden: Each ``HiddenCause``, from a hidden finder.
         doubtful: The pairs whose link may as well be a hidden cause.

@@ -8,8 +8,8 @@ from bench_pair_methods import METHODS, cell, simulated
 from harness import Markdown, Settings
 from pair_families import unit
 
-Law = Callable[[np.random.Generator, int], np.ndarray]
-LAWS: dict[str, Law] = {
+Density = Callable[[np.random.Generator, int], np.ndarray]
+LAWS: dict[str, Density] = {
     "Gaussian": lambda rng, rows: rng.normal(size=rows),
     "Gumbel": lambda rng, rows: rng.gumbel(size=rows),
     "Laplace": lambda rng, rows: rng.laplace(size=rows),
@@ -18,7 +18,7 @@ LAWS: dict[str, Law] = {
 }
 
 
-def linear(law: Law, slope: float, rng: np.random.Generator, rows: int) -> list[np.ndarray]:
+def linear(law: Density, slope: float, rng: np.random.Generator, rows: int) -> list[np.ndarray]:
     cause = unit(law(rng, rows))
     return [cause, slope * cause + unit(law(rng, rows))]
 

@@ -56,10 +56,10 @@ def _totals(rng: np.random.Generator, rows: int, columns: int) -> np.ndarray:
 
 
 def _drifts(rng: np.random.Generator, rows: int, columns: int) -> np.ndarray:
-    """Noise about a line and a swing of 24 steps."""
+    """Noise about a line and a season of 24 steps."""
     steps = np.arange(rows)[:, None]
-    swing = np.sin(2 * np.pi * (steps / 24 + rng.random(columns)))
-    return rng.normal(size=(rows, columns)) + swing + rng.normal(0, 3, columns) * steps / rows
+    season = np.sin(2 * np.pi * (steps / 24 + rng.random(columns)))
+    return rng.normal(size=(rows, columns)) + season + rng.normal(0, 3, columns) * steps / rows
 
 
 def _graph(table: pd.DataFrame) -> andrey_core.Result:

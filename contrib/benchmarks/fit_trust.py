@@ -1,4 +1,4 @@
-"""Fits the signs by which the search tells a table that obeys its model: simulated from real.
+"""Fits the signs by which the search tells a table that fits its model: simulated from real.
 
 These weights choose which search a table gets, and so which links are found. After a change to
 them, run this again and then ``fit_directions.py``.

@@ -3,16 +3,16 @@
 import attrs
 import numpy as np
 
-from andrey_cleaning.codes import recode_unordered
+from andrey_cleaning.category_codes import recode_unordered
 from andrey_cleaning.combinations import set_aside_combinations
 from andrey_cleaning.copies import mark_copies
 from andrey_cleaning.draft import Draft
 from andrey_cleaning.formulas import set_aside_formulas
 from andrey_cleaning.indicators import join_indicators
-from andrey_cleaning.placeholders import empty_placeholders
+from andrey_cleaning.missing_codes import empty_missing_codes
+from andrey_cleaning.outlying_rows import empty_filled_rows, empty_outlying_rows
 from andrey_cleaning.scales import order_scales
 from andrey_cleaning.unusable import set_aside_identifiers, set_aside_renamed, set_aside_unusable
-from andrey_cleaning.wild_rows import empty_filled_rows, empty_wild_rows
 from andrey_core.numerics import Bools
 from andrey_core.numerics.threads import one_blas_thread
 from andrey_core.parameters import flag
@@ -23,8 +23,8 @@ from andrey_core.table import Table
 STEPS = {
     "identifiers": set_aside_identifiers,
     "filled_rows": empty_filled_rows,
-    "missing_codes": empty_placeholders,
-    "outlying_rows": empty_wild_rows,
+    "missing_codes": empty_missing_codes,
+    "outlying_rows": empty_outlying_rows,
     "one_hot": join_indicators,
     "renamed": set_aside_renamed,
     "combinations": set_aside_combinations,

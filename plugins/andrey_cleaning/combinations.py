@@ -10,7 +10,7 @@ from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.numerics.layout import standardize
 
 # A combination is exact when it leaves this share of a column's variance, since printing rounds.
-EXACT = 1e-10
+EXACT_RESIDUAL = 1e-10
 # With fewer spare rows than this, columns are dependent by chance.
 SPARE_ROWS = 10
 PARTNERS = 8
@@ -60,7 +60,7 @@ def _relations(standard: Floats, seen: Bools, group: Ints) -> list[tuple[Ints, F
         return []
     block = standard if len(group) == standard.shape[1] else standard[:, group]
     covariance = block.T @ block / len(block) if whole.all() else np.cov(block[whole].T, bias=True)
-    if np.linalg.eigvalsh(covariance)[0] > EXACT:
+    if np.linalg.eigvalsh(covariance)[0] > EXACT_RESIDUAL:
         return []
     relations = []
     for weights in _dependences(covariance):
@@ -76,7 +76,7 @@ def _dependences(covariance: Floats) -> Iterator[Floats]:
     for index, row in enumerate(covariance):
         weights = -(basis[:found] @ row) @ basis[:found]
         weights[index] += 1
-        if (variance := weights @ covariance @ weights) > EXACT:
+        if (variance := weights @ covariance @ weights) > EXACT_RESIDUAL:
             basis[found] = weights / np.sqrt(variance)
             found += 1
         else:
@@ -88,4 +88,4 @@ def _holds(members: Floats) -> bool:
     whole = members[~np.isnan(members).any(axis=1)]
     if members.shape[1] < 2 or (np.ptp(whole, axis=0) == 0).any():
         return False
-    return bool(np.linalg.eigvalsh(np.corrcoef(whole.T))[0] < EXACT)
+    return bool(np.linalg.eigvalsh(np.corrcoef(whole.T))[0] < EXACT_RESIDUAL)

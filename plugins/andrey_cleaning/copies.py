@@ -52,16 +52,16 @@ def _hashed(values: Floats, salt: int) -> Hashes:
 
 
 def _are_rare(draft: Draft, columns: list[int], rows: Ints, counts: Ints, patterns: int) -> Bools:
-    """A row at the floor or ceiling of every column is a heap, and never rare."""
+    """A row at the floor or ceiling of every column is a point mass, and never rare."""
     total = len(draft.values)
-    log_chance, heap = np.full(len(rows), np.log(patterns)), np.ones(len(rows), bool)
+    log_chance, at_limits = np.full(len(rows), np.log(patterns)), np.ones(len(rows), bool)
     for index in columns:
         values, profile = draft.values[rows, index], draft.profiles[index]
         places = np.searchsorted(profile.distinct, values)
         alike = np.append(profile.counts, total - profile.filled)[places]
         log_chance += np.log((alike - counts + 1) / (total - counts + 1))
-        heap &= (places == 0) | (places >= len(profile.distinct) - 1) | (values == 0)
-    return (log_chance < np.log(MOST_CHANCE)) & ~heap
+        at_limits &= (places == 0) | (places >= len(profile.distinct) - 1) | (values == 0)
+    return (log_chance < np.log(MOST_CHANCE)) & ~at_limits
 
 
 def _near_ties(draft: Draft, columns: list[int], hashes: Hashes, rows: Ints, enough: int) -> int:

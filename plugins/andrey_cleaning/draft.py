@@ -51,7 +51,7 @@ class Profile(NamedTuple):
 class Draft:
     """``reasons`` complete the sentence "It …" for each column that is set aside.
 
-    ``wholes`` are the groups of columns that add up to a constant.
+    ``compositions`` are the groups of columns that add up to a constant.
     """
 
     def __init__(self, table: Table, needed: Bools) -> None:
@@ -62,7 +62,7 @@ class Draft:
         self.roles = table.design.role_columns
         self.reasons: dict[int, str] = {}
         self.notes: list[str] = []
-        self.wholes: list[set[int]] = []
+        self.compositions: list[set[int]] = []
         self.copies = np.zeros(table.shape[0], bool)
 
     def cleaned(self) -> Cleaned:
@@ -70,9 +70,9 @@ class Draft:
         reasons = {index: f"It {reason}." for index, reason in sorted(self.reasons.items())}
         shares = [
             f"The columns {self.list_columns(whole)} add up to a constant, which links them."
-            for whole in self.wholes
+            for whole in self.compositions
         ]
-        return Cleaned(table, reasons, self.copies, self.notes + shares, self.wholes)
+        return Cleaned(table, reasons, self.copies, self.notes + shares, self.compositions)
 
     @property
     def active(self) -> list[int]:
@@ -122,7 +122,7 @@ class Draft:
             len(values) > 0 and values.sum(axis=1).std() < STEADY_SUM * values.std(axis=0).max()
         )
         if len(members) > 2 and steady:
-            self.wholes.append(set(members))
+            self.compositions.append(set(members))
 
     def scores(self, index: int) -> Floats:
         """A column with its tails cut back, at mean 0 and variance 1, and 0 where it is empty.

@@ -7,7 +7,7 @@ import numpy as np
 from andrey_cleaning.combinations import PARTNERS, SPARE_ROWS
 from andrey_cleaning.draft import FEW_VALUES, Draft, Profile
 from andrey_cleaning.relations import computed_member
-from andrey_cleaning.rounding import EXACT, LEAST_ROWS, MOST_LEFT, relation_of
+from andrey_cleaning.rounding import LEAST_DISTINCT_ROWS, MOST_LEFT, PRINTING_ERROR, relation_of
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import standardize
 
@@ -17,7 +17,7 @@ MOST_COLUMNS_PAIRED = 60
 # A column with fewer values is exact, and not a rounded reading.
 LEAST_ROUNDED_VALUES = 5
 # A partner counts if its weight is this many standard errors from zero.
-LEAST_T = 4
+PARTNER_T = 4
 # Sums of logarithms cover products, ratios and powers. These are other forms, or allow zeros.
 _OF_ONE: list[Callable[..., Floats]] = [np.log, np.log1p, np.sqrt, np.square]
 _OF_TWO: list[Callable[..., Floats]] = [
@@ -33,7 +33,7 @@ def set_aside_formulas(draft: Draft) -> None:
     if len(columns) < 2:
         return
     values = _sample(draft, columns)
-    if len(values) <= LEAST_ROWS:
+    if len(values) <= LEAST_DISTINCT_ROWS:
         return
     steps = [_unit_of_rounding(draft.profiles[index]) for index in columns]
     slack = np.broadcast_to(np.array(steps) / 2, values.shape)
@@ -97,7 +97,7 @@ def _suspects(terms: Floats, slack: Floats) -> Iterator[Ints]:
     for row in closeness[precision.diagonal() > 2]:
         near = np.argsort(-row.round(9), kind="stable")[:PARTNERS]
         whole = ~np.isnan(terms[:, near]).any(axis=1)
-        if whole.sum() > LEAST_ROWS:
+        if whole.sum() > LEAST_DISTINCT_ROWS:
             groups = _explained(terms[:, near][whole], slack[:, near][whole])
             yield from (near[group] for group in groups if group[0] == 0)
 
@@ -105,14 +105,14 @@ def _suspects(terms: Floats, slack: Floats) -> Iterator[Ints]:
 def _explained(terms: Floats, slack: Floats) -> list[Ints]:
     rows, size = terms.shape
     standard = standardize(terms)
-    precision = np.linalg.inv(standard.T @ standard / rows + EXACT**2 / 100 * np.eye(size))
+    precision = np.linalg.inv(standard.T @ standard / rows + PRINTING_ERROR**2 / 100 * np.eye(size))
     left = rows / (rows - size) / precision.diagonal()
     weights = precision / precision.diagonal()[:, None]
     rounding = weights**2 @ np.nan_to_num((slack**2).mean(axis=0) / 3 / terms.var(axis=0), posinf=0)
     groups = []
-    for place in np.flatnonzero((left < MOST_LEFT**2) & (left < 5 * rounding + EXACT**2)):
+    for place in np.flatnonzero((left < MOST_LEFT**2) & (left < 5 * rounding + PRINTING_ERROR**2)):
         shared = precision[place] ** 2 / precision.diagonal() / precision[place, place]
-        partners = shared * (rows - size) > LEAST_T**2 * (1 - shared)
+        partners = shared * (rows - size) > PARTNER_T**2 * (1 - shared)
         partners[place] = False
         if partners.any():
             groups.append(np.append(place, np.flatnonzero(partners)))

@@ -9,12 +9,12 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
-from andrey_models.density import fit_laws
-from andrey_models.design import Design
-from andrey_models.entropy import noise_nats
+from andrey_models.density import fit_densities
+from andrey_models.design_matrix import DesignMatrix
+from andrey_models.entropy import noise_nll
 from andrey_models.gaussian_process import matern_features, ordered_features, spaced_points
 from andrey_models.location_scale import LocationScale
-from andrey_models.marginals import find_heaps, spread_ties
+from andrey_models.marginals import find_point_masses, spread_ties
 from andrey_models.priors import FREE, Priors
 from andrey_models.selection import Offer
 
@@ -23,34 +23,34 @@ from andrey_core.numerics.layout import standardize
 from andrey_core.pairs import LEAST_ROWS
 
 # Prior odds, in nats against a straight line; checked on simulated and public pairs.
-CURVE_COST, SPREAD_COST, NORMAL_SCORES_COST = 5.0, 2.0, 5.0
+PROCESS_COST, SPREAD_COST, NORMAL_SCORES_COST = 5.0, 2.0, 5.0
 # The variances that are tried for the process of the mean, over the noise's; and of the log-scale.
 _MEAN_AMPLITUDES, _SPREAD_AMPLITUDES = np.exp(np.arange(-7, 22, 0.5)), np.exp(np.arange(-7, 4, 0.5))
 # In standard deviations of the warped cause.
 LENGTH_SCALE = 1.5
 # No column is taken as more exact than this share of its spread, so no residual is ever 0.
-RESOLUTION = 1e-6
+LEAST_JITTER = 1e-6
 # A fit of this many rows takes about a second.
-MOST_ROWS = 20_000
+MOST_CLOSE_ROWS = 20_000
 
 
 class Variable:
     """A column's own law. Ties are spread out alike for its part as cause and as effect."""
 
     def __init__(self, values: Floats, rng: np.random.Generator) -> None:
-        untied = spread_ties(values, rng) + RESOLUTION * rng.normal(size=len(values))
-        tailed, self.law = fit_laws(untied)
+        untied = spread_ties(values, rng) + LEAST_JITTER * rng.normal(size=len(values))
+        tailed, self.law = fit_densities(untied)
         self.warp = tailed.warp
-        self.alone = self.law.nats + self.law.cost
+        self.alone = self.law.nll + self.law.cost
 
 
 def close_lead(values: Floats, seed: int) -> float | None:
     """The nats by which the first column does better as the cause than the second.
 
-    Rows with an empty cell or on a heap are left out. None if too few rows or values remain.
+    Rows with an empty cell or on a point mass are left out. None if too few rows or values remain.
     """
-    values = values[~np.isnan(values).any(axis=1)][:MOST_ROWS]
-    values = values[~np.any([np.isin(each, find_heaps(each)) for each in values.T], axis=0)]
+    values = values[~np.isnan(values).any(axis=1)][:MOST_CLOSE_ROWS]
+    values = values[~np.any([np.isin(each, find_point_masses(each)) for each in values.T], axis=0)]
     if len(values) < LEAST_ROWS or min(len(np.unique(each)) for each in values.T) < 3:
         return None
     rng = np.random.default_rng(seed)
@@ -64,7 +64,7 @@ def _centred(column: Floats) -> Floats:
     return (offsets / np.median(np.abs(offsets[offsets != 0]))).round(9)
 
 
-class _Processes(Design):
+class _Processes(DesignMatrix):
     """The terms of one cause: a ``line``, and Matérn processes along its ``warped`` values."""
 
     def __init__(self, warped: Floats, line: Floats) -> None:
@@ -78,7 +78,7 @@ class _Processes(Design):
         self.matrix = np.vstack([standardize(line), bends, np.zeros(len(line))])
         curves, costs = _priors(np.outer(np.append(0, _MEAN_AMPLITUDES), sizes))
         self.priors = Priors.of(np.column_stack([np.full(len(curves), FREE), curves]))
-        self.offers = [Offer((0,), costs + CURVE_COST * curves.any(axis=1))]
+        self.offers = [Offer((0,), costs + PROCESS_COST * curves.any(axis=1))]
         curves, costs = _priors(np.outer(_SPREAD_AMPLITUDES, spreads))
         self.spread_priors, self._spread = Priors.of(curves), Offer((0,), costs + SPREAD_COST)
 
@@ -104,18 +104,18 @@ def _gain(cause: Variable, effect: Variable) -> float:
         model = LocationScale(scale.target / spread, design, {0: 0.0}, 1.0)
         plain, refined = model.plain, model.refined()
         for fit in [plain] if refined is plain else [plain, refined]:
-            law = fit_laws(fit.residual)[1]
-            scales = fit.nats - noise_nats(fit.residual) + len(values) * np.log(spread)
-            best = min(best, scale.nats + scales + fit.cost + law.nats + law.cost)
+            law = fit_densities(fit.residual)[1]
+            scales = fit.nll - noise_nll(fit.residual) + len(values) * np.log(spread)
+            best = min(best, scale.nll + scales + fit.cost + law.nll + law.cost)
     return effect.alone - best
 
 
 class _Scale(NamedTuple):
-    """The effect, transformed. ``nats`` holds the Jacobian and the transformation's cost."""
+    """The effect, transformed. ``nll`` holds the Jacobian and the transformation's cost."""
 
     warped: bool
     target: Floats
-    nats: float
+    nll: float
 
 
 def _scales(effect: Variable) -> Iterator[_Scale]:
@@ -126,6 +126,6 @@ def _scales(effect: Variable) -> Iterator[_Scale]:
         jacobian = np.log(effect.warp.stretch(law.sample) * warped.std()).sum()
         yield _Scale(True, standardize(warped), jacobian + effect.warp.cost)
     scores = law.normal_scores()
-    jacobian = law.nats - 0.5 * (scores @ scores + len(scores) * np.log(2 * np.pi))
-    nats = jacobian + law.cost + NORMAL_SCORES_COST
-    yield _Scale(True, scores, nats)
+    jacobian = law.nll - 0.5 * (scores @ scores + len(scores) * np.log(2 * np.pi))
+    nll = jacobian + law.cost + NORMAL_SCORES_COST
+    yield _Scale(True, scores, nll)

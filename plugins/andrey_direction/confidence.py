@@ -1,6 +1,6 @@
 """Weighs the clues into the log-odds that each link points the way it was found.
 
-There are two logistic models. One reads the likelihood's margins, and suits a table that obeys the
+There are two logistic models. One reads the likelihood's margins, and suits a table that fits the
 model. The other reads weak clues in a link's surroundings, and suits the rest. Every clue changes
 sign when a link is turned round, and neither model has a constant, so the answer turns with it.
 ``contrib/benchmarks/fit_directions.py`` fits the weights.
@@ -23,7 +23,7 @@ MOST_FROM_HABITS = 2.0
 # What an experiment shows holds whatever is hidden, so its margin counts at least this much.
 LEAST_TRUST_IF_TESTED = 0.6
 # A column's closeness to the rest is that to this many, so that wide tables are like narrow ones.
-PARTNERS = 6
+CLOSEST_PARTNERS = 6
 
 
 class Weights(NamedTuple):
@@ -53,7 +53,9 @@ def margin_clues(margins: Margins) -> Floats:
 
 def habit_clues(around: Surroundings) -> Floats:
     """A row for each column: its habits, and then its closeness to the rest."""
-    return np.column_stack([around.habits, np.sort(around.closeness)[:, -PARTNERS:].sum(axis=1)])
+    return np.column_stack(
+        [around.habits, np.sort(around.closeness)[:, -CLOSEST_PARTNERS:].sum(axis=1)]
+    )
 
 
 def surrounding_clues(around: Surroundings, arcs: Ints, habit_weights: Floats) -> Floats:

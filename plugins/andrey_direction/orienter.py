@@ -12,7 +12,7 @@ from andrey_direction.gathering import gather
 class Evidence:
     """Logistic regression on the evidence in the data, fitted to tables whose directions are known.
 
-    As far as a table obeys the model, a link's evidence is its margin over the closest rival graph.
+    As far as a table fits the model, a link's evidence is its margin over the closest rival graph.
     Otherwise it is weaker: the fit of the link both ways, the place of its ends in the graph, and
     how they were recorded. Every feature changes sign when the link is turned round.
 

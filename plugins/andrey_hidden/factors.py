@@ -13,9 +13,9 @@ from andrey_core.numerics import Bools, Floats
 from andrey_hidden.scales import SALIENT
 
 # Each column chooses up to this many others as its predictors, each with a t of at least this.
-PREDICTORS, LEAST_T = 5, 2.5
+PREDICTORS, PREDICTOR_T = 5, 2.5
 # Enough for two decimals of a loading.
-ITERATIONS = 25
+LAWLEY_ITERATIONS = 25
 # Keeps near copies from making a matrix singular.
 LEAST_UNIQUENESS = 0.02
 
@@ -69,13 +69,13 @@ def tangled(matrix: Floats, rows: int) -> list[int]:
 def _predictors(matrix: Floats, rows: int) -> Iterator[tuple[int, int]]:
     """Each column with those of its best predictors that act in the sense of their correlation."""
     sizes = np.abs(matrix - np.eye(len(matrix)))
-    gram = matrix + LEAST_UNIQUENESS * np.eye(len(matrix))
+    gram = matrix + 1e-4 * np.eye(len(matrix))  # keeps copies apart
     for column, likeness in enumerate(sizes):
-        if not (offered := strongest(likeness, 2 * LEAST_T / np.sqrt(rows), SHORTLIST)):
+        if not (offered := strongest(likeness, 2 * PREDICTOR_T / np.sqrt(rows), SHORTLIST)):
             continue
         own = gram[np.ix_([*offered, column], [*offered, column])]
         places = {at: [at] for at in range(len(offered))}
-        kept = sorted(select_slopes(own, places, dict.fromkeys(places, LEAST_T**2 / 2), rows))
+        kept = sorted(select_slopes(own, places, dict.fromkeys(places, PREDICTOR_T**2 / 2), rows))
         weights = solve(own[np.ix_(kept, kept)], own[kept, -1]) * np.sign(own[kept, -1])
         yield from ((column, offered[kept[at]]) for at in strongest(weights, 0, PREDICTORS))
 
@@ -101,7 +101,7 @@ def fit_factors(matrix: Floats, count: int) -> Factors:
     from statsmodels.multivariate.factor_rotation import rotate_factors
 
     count, uniqueness = max(min(count, len(matrix) // 3), 1), np.full(len(matrix), 0.5)
-    for _ in range(ITERATIONS):
+    for _ in range(LAWLEY_ITERATIONS):
         root = np.sqrt(uniqueness)
         values, vectors = np.linalg.eigh(matrix / np.outer(root, root))
         sizes = np.sqrt(np.maximum(values[-count:] - 1, 1e-3))

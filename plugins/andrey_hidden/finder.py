@@ -8,12 +8,12 @@ import attrs
 from andrey_core.hooks import stage
 from andrey_core.parts import Problem, Skeleton
 from andrey_core.protocols import Takes
-from andrey_hidden.after import explain
-from andrey_hidden.before import find_traits
+from andrey_hidden.confounders import explain
 from andrey_hidden.measured import Measured
+from andrey_hidden.traits import find_traits
 
 # On more rows than these, a hidden cause's slight misfit would outweigh its parsimony.
-MOST_ROWS = 3000
+MOST_TRIAL_ROWS = 3000
 
 
 @attrs.frozen(kw_only=True)
@@ -36,7 +36,7 @@ class LatentFactors:
     takes: ClassVar[Takes] = Takes(hidden=True)
 
     def explain(self, problem: Problem, search: Callable[[Problem], Skeleton]) -> Skeleton:
-        columns = Measured(problem.head(MOST_ROWS))
+        columns = Measured(problem.head(MOST_TRIAL_ROWS))
         traits = find_traits(problem, columns)
         found = search(traits.problem)
         with stage("Looking for hidden causes"):

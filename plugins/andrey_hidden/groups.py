@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from andrey_core.numerics import Floats
-from andrey_hidden.driver import Driver, fit_driver, load
-from andrey_hidden.family import Family
 from andrey_hidden.measured import Measured
+from andrey_hidden.one_factor import Confounder, fit_confounder, load
+from andrey_hidden.regression import LeastSquares
 from andrey_hidden.seeds import Group
 from andrey_hidden.trials import HOPE, HOPE_SHARE, TOLL, TOLL_SHARE, Trial
 
@@ -16,22 +16,22 @@ OFFERS = 3
 
 
 class Groups:
-    """Each accepted hidden cause joins ``drivers``, and takes its edges out of ``parents``."""
+    """Each accepted hidden cause joins ``confounders``, and takes its edges out of ``parents``."""
 
     def __init__(
         self, columns: Measured, parents: Sequence[Group], order: Sequence[int], trusted: bool
     ) -> None:
         self.columns, self._trusted = columns, trusted
         self.parents = list(parents)
-        self.drivers: list[Driver] = []
+        self.confounders: list[Confounder] = []
         self._place = {column: place for place, column in enumerate(order)}
-        self._families: dict[int, Family] = {}
+        self._families: dict[int, LeastSquares] = {}
         self._trials: dict[Group, Trial] = {}
 
-    def family(self, column: int) -> Family:
+    def family(self, column: int) -> LeastSquares:
         """The column, less its accepted hidden causes, on its present parents."""
         if column not in self._families:
-            self._families[column] = self._family_beside(column, self.drivers)
+            self._families[column] = self._family_beside(column, self.confounders)
         return self._families[column]
 
     def trial(self, group: Group) -> Trial:
@@ -55,10 +55,10 @@ class Groups:
             now = better
             seen.add(now.group)
 
-    def accept(self, driver: Driver) -> None:
+    def accept(self, confounder: Confounder) -> None:
         """Takes the hidden cause's share out of its members, and the edges that it explains."""
-        self.drivers.append(driver)
-        self._prune(driver)
+        self.confounders.append(confounder)
+        self._prune(confounder)
 
     def relate(self) -> None:
         """Lets each hidden cause follow the others and its own past, in place of edges from them.
@@ -66,40 +66,42 @@ class Groups:
         Otherwise two related hidden causes leave edges from one's members to the other's, and one
         with a memory leaves delayed edges among its members.
         """
-        for index, driver in enumerate(self.drivers):
-            others = self.drivers[:index] + self.drivers[index + 1 :]
-            apart = [each for each in others if not each.effects & driver.effects]
-            members = driver.effects.union(*(each.effects for each in apart))
+        for index, confounder in enumerate(self.confounders):
+            others = self.confounders[:index] + self.confounders[index + 1 :]
+            apart = [each for each in others if not each.effects & confounder.effects]
+            members = confounder.effects.union(*(each.effects for each in apart))
             past = self.columns.problem.past & set().union(
-                *(self.parents[at] for at in driver.effects)
+                *(self.parents[at] for at in confounder.effects)
             )
-            suspects = (members | past) - driver.effects
-            loose = [self.parents[at] - self.family(at).fixed for at in driver.effects]
+            suspects = (members | past) - confounder.effects
+            loose = [self.parents[at] - self.family(at).fixed for at in confounder.effects]
             if sum(len(suspects & each) for each in loose) < 2:
                 continue
             beliefs = [each.loadings.belief(each.evidence()).means[0] for each in apart]
             families = [
-                self._family_beside(each.family.effect, others).within(driver.effects | suspects)
-                for each in driver.members
+                self._family_beside(each.family.effect, others).within(
+                    confounder.effects | suspects
+                )
+                for each in confounder.members
             ]
-            tolls = dict.fromkeys(suspects | driver.effects, TOLL)
+            tolls = dict.fromkeys(suspects | confounder.effects, TOLL)
             context = np.array([*beliefs, *self.columns.targets[sorted(past)]])
-            self.drivers[index] = fit_driver(driver.loadings, families, tolls, context)
-            self._prune(self.drivers[index])
+            self.confounders[index] = fit_confounder(confounder.loadings, families, tolls, context)
+            self._prune(self.confounders[index])
 
-    def _prune(self, driver: Driver) -> None:
-        for family, fit, *_ in driver.members:
+    def _prune(self, confounder: Confounder) -> None:
+        for family, fit, *_ in confounder.members:
             self.parents[family.effect] = fit.parents
             self._families.pop(family.effect, None)
         self._trials = {
-            group: trial for group, trial in self._trials.items() if not group & driver.effects
+            group: trial for group, trial in self._trials.items() if not group & confounder.effects
         }
 
-    def _family_beside(self, column: int, drivers: Iterable[Driver]) -> Family:
+    def _family_beside(self, column: int, confounders: Iterable[Confounder]) -> LeastSquares:
         shares: list[Floats] = [
             fit.rest - fit.left
-            for driver in drivers
-            for family, fit, *_ in driver.members
+            for confounder in confounders
+            for family, fit, *_ in confounder.members
             if family.effect == column
         ]
         parents = self.parents[column]
@@ -107,7 +109,7 @@ class Groups:
         if self.columns.nominal[column]:
             # Only the knowledge makes it a member, and its codes say nothing of its edges.
             fixed = set(parents)
-        return Family(self.columns, column, parents, fixed, np.sum(shares, axis=0))
+        return LeastSquares(self.columns, column, parents, fixed, np.sum(shares, axis=0))
 
     def _moves(self, now: Trial) -> Iterator[Group]:
         group = now.group
@@ -116,20 +118,20 @@ class Groups:
             ends = sorted({end for edge in now.inside for end in edge})
             yield from (group - {each} for each in [*now.misfits, *weak, *ends])
         if len(group) > 2 or now.verdict > 0:
-            promises = dict(self._promises(now.driver))
+            promises = dict(self._promises(now.confounder))
             offers = sorted(promises, key=lambda column: -promises[column])
             yield from (group | {each} for each in offers[:OFFERS])
         if len(group) == 3 and now.verdict > 0:
             yield from (group - {each} for each in sorted(group))
 
-    def _promises(self, driver: Driver) -> Iterator[tuple[int, float]]:
+    def _promises(self, confounder: Confounder) -> Iterator[tuple[int, float]]:
         """The columns that follow what the members say, and by how much that beats their edges."""
-        group = driver.effects
-        evidence = [member.evidence(driver.loadings) for member in driver.members]
-        for column in self._near(driver):
+        group = confounder.effects
+        evidence = [member.evidence(confounder.loadings) for member in confounder.members]
+        for column in self._near(confounder):
             witnesses = [
                 own
-                for own, member in zip(evidence, driver.members, strict=True)
+                for own, member in zip(evidence, confounder.members, strict=True)
                 if column not in member.fit.parents
             ]
             if len(witnesses) < len(group) - 1:
@@ -141,7 +143,7 @@ class Groups:
             found = family.score(family.found)
             toll = 2 * TOLL + TOLL_SHARE * (family.score(family.regress(outside)) - found)
             tolls = dict.fromkeys(group, toll)
-            member = load(driver.loadings, family, outside, np.sum(witnesses, axis=0), tolls)
+            member = load(confounder.loadings, family, outside, np.sum(witnesses, axis=0), tolls)
             promise = found - family.score(member.fit) - member.cost
             links = len(family.parents & group) + sum(column in self.parents[at] for at in group)
             if promise > -toll and member.worth > TOLL:
@@ -150,12 +152,12 @@ class Groups:
                 # Its spread may follow the hidden cause, which least squares cannot see.
                 yield column, -toll
 
-    def _near(self, driver: Driver) -> list[int]:
+    def _near(self, confounder: Confounder) -> list[int]:
         """The members' neighbours, and a few more columns that are like the hidden cause."""
-        group = driver.effects
+        group = confounder.effects
         near = {each for each, parents in enumerate(self.parents) if parents & group}
         near = near.union(*(self.parents[each] for each in group))
-        means = driver.loadings.belief(driver.evidence()).means[:3]
+        means = confounder.loadings.belief(confounder.evidence()).means[:3]
         likeness = np.square(self.columns.targets @ means.T).sum(axis=1)
         likeness[list(near | group)] = 0
         near.update(np.argsort(-likeness, kind="stable")[:OFFERS].tolist())

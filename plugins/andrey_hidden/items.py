@@ -8,8 +8,8 @@ import numpy as np
 
 from andrey_core.numerics import Floats
 from andrey_hidden.factors import correlations, find_factors, fit_factors
-from andrey_hidden.family import EDGE_PRICE, Family
 from andrey_hidden.measured import Measured
+from andrey_hidden.regression import EDGE_PRICE, LeastSquares
 from andrey_hidden.scales import SALIENT, are_answers, is_scale
 from andrey_hidden.seeds import Group
 
@@ -21,7 +21,7 @@ LEAST_ITEMS = 4
 # may add; and what columns alone may gain. Set on one real questionnaire and on dense graphs.
 OWN_SHARE, STRAY_SHARE, SLACK_SHARE = 0.1, 0.15, 0.02
 # The columns most like an item that compete with its trait.
-SHORTLIST = 6
+RIVALS = 6
 
 
 class Item(NamedTuple):
@@ -141,9 +141,9 @@ class Pool:
         columns, fixed = self._columns, self.covariates
         target, signal = columns.targets[column], signal * columns.counted[column]
         left = target - (target @ signal) / (signal @ signal + 1e-9) * signal
-        rivals = columns.likest(target, column, SHORTLIST)
-        rivals += columns.likest(left, column, SHORTLIST // 2)
-        family = Family(columns, column, fixed.union(rivals), fixed, rough=True)
+        rivals = columns.likest(target, column, RIVALS)
+        rivals += columns.likest(left, column, RIVALS // 2)
+        family = LeastSquares(columns, column, fixed.union(rivals), fixed, rough=True)
         bare, alone = (family.score(family.regress((), each)) for each in (None, signal[None]))
         without, beside = (family.regress((), each, {}) for each in (None, signal[None]))
         told, score = bare - alone, family.score(beside) + 0.5 * np.log(family.rows)

@@ -13,8 +13,8 @@ from andrey_core.parts import Problem
 
 # The fourth moment of an exponential law. Past it, a few rows would decide a least-squares fit.
 HEAVY_TAILS = 9.0
-# A value that fills this share of the rows is a level or a heap, which no density describes.
-HEAPED = 0.05
+# A value that fills this share of the rows is a level or a point mass, which no density describes.
+ATOM_SHARE = 0.05
 
 
 class Measured:
@@ -59,9 +59,9 @@ class Measured:
     def has_density(self, column: int) -> bool:
         """Whether the values are fine enough for their noise to have a shape."""
         counts = self._counts(column)
-        return bool(counts.max(initial=0) < HEAPED * counts.sum())
+        return bool(counts.max(initial=0) < ATOM_SHARE * counts.sum())
 
-    def is_wild(self, column: int) -> bool:
+    def is_heavy_tailed(self, column: int) -> bool:
         """Whether the tails are so heavy that the column is fitted by its normal scores."""
         own = standard(self._values[column, self.observed[column]])
         return bool(np.sum(np.square(own * own)) > HEAVY_TAILS * len(own))
@@ -105,7 +105,7 @@ class Measured:
 
     def _tame(self, column: int) -> Floats:
         own = self._values[column, self.observed[column]]
-        return standard(ndtri(mid_ranks(own) / len(own)) if self.is_wild(column) else own)
+        return standard(ndtri(mid_ranks(own) / len(own)) if self.is_heavy_tailed(column) else own)
 
     def _spread_out(self, column: int, present: Floats) -> Floats:
         whole = np.zeros((*present.shape[:-1], self.rows))

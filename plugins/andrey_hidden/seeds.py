@@ -9,14 +9,14 @@ import numpy as np
 from numpy.polynomial.legendre import legvander
 
 from andrey_core.numerics import Floats
-from andrey_hidden.family import Family
 from andrey_hidden.measured import Measured, standard
+from andrey_hidden.regression import LeastSquares
 
 Group = frozenset[int]
 
 # A link is an arrow if the cause's own noise falls short of the cause by this many nats, plus
 # this share of the link's. Simulated hidden pairs stayed below it.
-SLACK, SLACK_SHARE = 8.0, 0.15
+NOISE_SLACK, NOISE_SLACK_SHARE = 8.0, 0.15
 # The 99th percentile of chi-squared with the 12 degrees of freedom of ``_misfit``.
 MISFIT = 26.2
 # A larger knot is a dense graph, or holds several hidden causes; its triangles are tried instead.
@@ -32,7 +32,7 @@ class Seeds:
     """
 
     def __init__(
-        self, columns: Measured, parents: Sequence[Group], family: Callable[[int], Family]
+        self, columns: Measured, parents: Sequence[Group], family: Callable[[int], LeastSquares]
     ) -> None:
         self._columns, self._parents, self._family = columns, parents, family
         self._links = [
@@ -105,12 +105,14 @@ class Seeds:
             return False
         if not self._parents[cause]:
             return True
-        without = family.nats(family.regress(family.parents - {cause}).left)
+        without = family.nll(family.regress(family.parents - {cause}).left)
         noise = standard(self._family(cause).found.left)
         powers = np.vander(np.arcsinh(noise), family.widths[cause] + 1, increasing=True).T[2:]
         swapped = family.regress(family.parents - {cause}, np.vstack([noise, powers]))
-        found = family.nats(family.found.left)
-        return family.nats(swapped.left) - found < SLACK + SLACK_SHARE * (without - found)
+        found = family.nll(family.found.left)
+        return family.nll(swapped.left) - found < NOISE_SLACK + NOISE_SLACK_SHARE * (
+            without - found
+        )
 
     def _only_cancels(self, cause: int, effect: int) -> bool:
         """Whether the edge just takes back what its cause sends along other open links."""

@@ -7,16 +7,14 @@ in the shape of the noise: under the wrong account it is not independent of the 
 from collections.abc import Sequence
 
 import numpy as np
-from andrey_models.design import Design
-from andrey_models.entropy import noise_nats
+from andrey_models.design_matrix import DesignMatrix
+from andrey_models.entropy import noise_nll
 from andrey_models.location_scale import LocationScale
 from andrey_models.sample import Sample
 from scipy.sparse import csr_array
 
 from andrey_core.numerics import Floats, Ints
 from andrey_hidden.beliefs import CURVES, PRIOR
-from andrey_hidden.driver import Member
-from andrey_hidden.family import Family
 from andrey_hidden.measured import Measured
 from andrey_hidden.mixture import (
     KERNELS,
@@ -27,9 +25,11 @@ from andrey_hidden.mixture import (
     nearest_points,
     refitted,
 )
+from andrey_hidden.one_factor import Member
+from andrey_hidden.regression import LeastSquares
 
 # Bins about a sixth of a standard deviation wide. Three times the iterations gain a few nats.
-BINS, ITERATIONS = 40, 20
+BINS, EM_ITERATIONS = 40, 20
 # What a member's curve, spread and law gain by chance: measured on tables with nothing hidden.
 MEMBER_COST = 10.5
 # Prior precisions of the coefficients of a member's mean and log spread, from smooth to rough.
@@ -40,26 +40,26 @@ _SPREAD_CURVES = CURVES[: len(_SPREAD_PRECISIONS)]
 
 def shaped_gain(columns: Measured, members: Sequence[Member], group: frozenset[int]) -> float:
     """The nats that the hidden cause saves on the found edges."""
-    gain = shared_nats(members)
+    gain = shared_gain(members)
     for family, fit, *_ in members:
         siblings = sorted(family.parents & group)
-        gain += _edge_nats(family, columns, siblings)
-        gain += family.found.cost - noise_nats(fit.rest[family.present]) - fit.cost - MEMBER_COST
+        gain += _edge_nll(family, columns, siblings)
+        gain += family.found.cost - noise_nll(fit.rest[family.present]) - fit.cost - MEMBER_COST
     return gain
 
 
-def _edge_nats(family: Family, columns: Measured, causes: Sequence[int]) -> float:
+def _edge_nll(family: LeastSquares, columns: Measured, causes: Sequence[int]) -> float:
     """The code length of the found residual, whose spread may follow ``causes``."""
     rows = np.flatnonzero(family.present)
     residual = family.found.left[rows]
     if not causes:
-        return noise_nats(residual)
+        return noise_nll(residual)
     encoded, prices = columns.problem.shared(Sample).columns, dict.fromkeys(causes, 0.0)
-    design = Design({each: encoded[each].features.take(rows) for each in causes}, len(rows))
+    design = DesignMatrix({each: encoded[each].features.take(rows) for each in causes}, len(rows))
     return LocationScale(residual, design, prices, 1.0).refined().score(prices)
 
 
-def shared_nats(members: Sequence[Member]) -> float:
+def shared_gain(members: Sequence[Member]) -> float:
     """How much likelier the members' rests are together than apart, under one hidden cause.
 
     It is fitted by EM on binned values. Taking the ratio to the model's own margins cancels both
@@ -75,7 +75,7 @@ def shared_nats(members: Sequence[Member]) -> float:
     law = np.tile(NORMAL, (len(members), 1))
     starts = len(POINTS) * np.arange(len(members))[:, None, None]
     by_cell = cells.T.tocsr()
-    for _ in range(ITERATIONS):
+    for _ in range(EM_ITERATIONS):
         chances = _chances((edges[..., None] - mean[:, None]) / spread[:, None], law, starts)
         margins = chances @ PRIOR
         ratios = np.log(chances / margins[..., None]).reshape(-1, len(PRIOR))
@@ -93,8 +93,8 @@ def shared_nats(members: Sequence[Member]) -> float:
         log_spread += np.clip(_spread_step(log_spread, totals, excess), -0.3, 0.3)
         spread = np.exp(log_spread @ _SPREAD_CURVES)
         points = nearest_points(errors / spread[:, None]) + starts
-        heaped = np.bincount(points.ravel(), counts.ravel(), len(members) * len(POINTS))
-        law = refitted(law, heaped.astype(float).reshape(len(members), -1), 2)
+        massed = np.bincount(points.ravel(), counts.ravel(), len(members) * len(POINTS))
+        law = refitted(law, massed.astype(float).reshape(len(members), -1), 2)
     return float(np.log(likelihood).sum() + tops.sum())
 
 

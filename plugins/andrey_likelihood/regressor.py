@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 import numpy as np
-from andrey_models.design import predict
+from andrey_models.design_matrix import predict
 from andrey_models.features import Features
 from andrey_models.sample import LEAST_PART_ROWS, ColumnFit, Sample
 from scipy.special import ndtr, ndtri
@@ -92,7 +92,7 @@ class _Model:
         quantile residual (Dunn and Smyth 1996)."""
         values, chances = self._law(self.causes, len(self.effect))
         if self.categories[0]:
-            unexplained = self.fit.nats / (self.sample.fit(0, {}).nats or 1)
+            unexplained = self.fit.nll / (self.sample.fit(0, {}).nll or 1)
         else:
             unexplained = (self.effect - (values * chances).sum(axis=1)).var() / (
                 self.effect.var() or 1

@@ -36,7 +36,7 @@ INDEPENDENT = IndependenceResult(statistic=0.0, p_value=1.0, log_p_value=0.0)
 # Without ``alpha``, an edge counts as supported where this level would have drawn it.
 SUPPORT_LEVEL = 0.05
 LEAST_DISTINCT_VALUES = 4
-LARGEST_HEAP = 0.9
+LARGEST_TIED_SHARE = 0.9
 
 
 @attrs.frozen(kw_only=True)
@@ -141,7 +141,7 @@ def _obstacle(values: Floats) -> str | None:
         return "The points lie on a straight line, which reads the same both ways."
     for column in values.T:
         counts = np.unique(column, return_counts=True)[1]
-        if len(counts) < LEAST_DISTINCT_VALUES or counts.max() > LARGEST_HEAP * len(column):
+        if len(counts) < LEAST_DISTINCT_VALUES or counts.max() > LARGEST_TIED_SHARE * len(column):
             return "A column is too heavily tied for LOCI, which models continuous values."
     return None
 

@@ -37,8 +37,8 @@ class AdditiveModel:
         # A category's summary is the axis that best fits the other columns, so it gains by chance.
         chance = self.sample.columns[column].chance_gain
         prices = {each: price + chance for each, price in prices.items()}
-        chosen, nats = self._select(column, prices)
-        return nats + chosen.cost + sum(prices[each] for each in chosen.columns), chosen.columns
+        chosen, nll = self._select(column, prices)
+        return nll + chosen.cost + sum(prices[each] for each in chosen.columns), chosen.columns
 
     def terms(self, column: int, parents: Columns) -> dict[int, Floats]:
         """What each parent adds to the column's summary in each row; 0 if it moves no mean."""

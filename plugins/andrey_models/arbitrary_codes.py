@@ -40,8 +40,8 @@ def jumps_along(codes: Ints, scores: Floats, seen: Bools | None, level: float) -
     out.
     """
     sums = group_sums(scores, codes + 1)[1:]
-    counts = (np.bincount(codes + 1)[:, None] if seen is None else group_sums(seen, codes + 1))[1:]
-    counts, squares = np.broadcast_to(counts, sums.shape), np.einsum("ij,ij->j", scores, scores)
+    tallies = group_sums(np.ones((len(codes), 1)) if seen is None else 1.0 * seen, codes + 1)[1:]
+    counts, squares = np.broadcast_to(tallies, sums.shape), np.einsum("ij,ij->j", scores, scores)
     cells, size = counts.sum(axis=0), np.maximum((counts > 0).sum(axis=0), 2)
     means = sums / np.maximum(counts, 1)
     explained = (means * sums).sum(axis=0)

@@ -13,7 +13,7 @@ from scipy.special import gammaln
 from andrey_core.numerics import Ints
 
 # The months of a year fit. With more levels, a table of two causes is mostly empty cells.
-MOST_LEVELS = 12
+MOST_COUNTED_LEVELS = 12
 # Imagined rows for each level: from laws that are nearly certain to laws that hardly differ.
 STRENGTHS = np.array([0.03, 0.1, 0.3, 1, 4, 16, 64])[:, None]
 # In nats a level, to centre the prior on the effect's own shares; chosen on the discrete networks.
@@ -34,12 +34,12 @@ class ContingencyTables:
         self._costs = np.repeat([0, CENTRING_COST * (self.levels - 1)], len(STRENGTHS))
         self._known: dict[frozenset[int], float] = {}
 
-    def nats(self, parents: frozenset[int]) -> float:
+    def nll(self, parents: frozenset[int]) -> float:
         if parents not in self._known:
-            self._known[parents] = round(self._nats(parents), 6)
+            self._known[parents] = round(self._nll(parents), 6)
         return self._known[parents]
 
-    def _nats(self, parents: frozenset[int]) -> float:
+    def _nll(self, parents: frozenset[int]) -> float:
         cells, size = self.effect, self.levels
         for parent in parents:
             codes = self.codes[parent]
@@ -49,15 +49,15 @@ class ContingencyTables:
         counts = np.bincount(cells, minlength=size).reshape(-1, self.levels)
         totals, filled = counts.sum(axis=1), counts.nonzero()
         totals, priors = totals[totals > 0], self._priors[:, filled[1]]
-        nats = (gammaln(totals + self._totals) - gammaln(self._totals)).sum(axis=1)
-        nats -= (gammaln(counts[filled] + priors) - gammaln(priors)).sum(axis=1)
-        return float((nats + self._costs).min())
+        nll = (gammaln(totals + self._totals) - gammaln(self._totals)).sum(axis=1)
+        nll -= (gammaln(counts[filled] + priors) - gammaln(priors)).sum(axis=1)
+        return float((nll + self._costs).min())
 
     def best(self, prices: Mapping[int, float]) -> tuple[float, frozenset[int]]:
         """The best parents among those with a price, after their score less that of having none."""
 
         def score(parents: frozenset[int]) -> float:
-            return self.nats(parents) + sum(prices[parent] for parent in parents)
+            return self.nll(parents) + sum(prices[parent] for parent in parents)
 
         parents: frozenset[int] = frozenset()
         changes = [parents, *(frozenset([cause]) for cause in prices)]
@@ -67,5 +67,5 @@ class ContingencyTables:
                 pairs = (parents.union(pair) for pair in combinations(others, 2))
                 better = min([parents, *pairs], key=score)
             if better == parents:
-                return score(parents) - self.nats(frozenset()), parents
+                return score(parents) - self.nll(frozenset()), parents
             parents = better

@@ -9,13 +9,13 @@ from andrey_models.gaussian_process import matern_features, spaced_points
 from andrey_models.warps import Arcsinh
 
 # Prior odds, in nats against a plain law; set by hand on simulated pairs.
-WARP_COST, WALL_COST = 3.0, 4.0
+JOHNSON_COST, WALL_COST = 3.0, 4.0
 # Cells of the density: about four to each knot of its correction.
-GRID = 160
-_CELLS = np.arange(GRID, dtype=float)
-_CORRECTIONS = matern_features(_CELLS, np.linspace(0, GRID - 1, 36), GRID / 8, rough=True)
+CELLS = 160
+_PLACES = np.arange(CELLS, dtype=float)
+_CORRECTIONS = matern_features(_PLACES, np.linspace(0, CELLS - 1, 36), CELLS / 8, rough=True)
 _AMPLITUDES = np.exp(np.arange(-7, 6, 0.35))[:, None]
-_BLUR = np.exp(-np.abs(_CELLS[:, None] - _CELLS) / 3)
+_BLUR = np.exp(-np.abs(_PLACES[:, None] - _PLACES) / 3)
 _BLUR /= _BLUR.sum(axis=0)
 # Each quantile as a centre with each width, and last a warp so wide that it changes nothing.
 _CENTRES = np.append(np.repeat([0, 0.05, 0.25, 0.5, 0.75, 0.95, 1], 5), 0.5)
@@ -45,9 +45,9 @@ def _warps(ordered: Floats) -> list[PricedWarp]:
     scaled = (ordered[places] - centres[:, None]) / widths[:, None]
     warped = np.arcsinh(scaled)
     variances = (warped - (warped @ shares)[:, None]) ** 2 @ shares
-    costs = WARP_COST * (_WIDTHS[-1] > _WIDTHS)
-    nats = 0.5 * (np.log(variances) + np.log1p(scaled**2) @ shares) + np.log(widths)
-    chosen = sorted({int((rows * nats + costs).argmin()), len(costs) - 1})
+    costs = JOHNSON_COST * (_WIDTHS[-1] > _WIDTHS)
+    nll = 0.5 * (np.log(variances) + np.log1p(scaled**2) @ shares) + np.log(widths)
+    chosen = sorted({int((rows * nll + costs).argmin()), len(costs) - 1})
     return [PricedWarp(centres[each], widths[each], costs[each]) for each in chosen]
 
 
@@ -72,8 +72,8 @@ def _smoothed(basis: Floats, response: Floats, precisions: Floats) -> tuple[Floa
     return basis @ np.append(plain - overlap @ weights, weights), cost
 
 
-class Law:
-    """``nats`` is the sample's negative log-likelihood, and ``cost`` the price of the law's shape.
+class Density:
+    """``nll`` is the sample's negative log-likelihood, and ``cost`` the price of the law's shape.
 
     The log-density is fitted as a Poisson regression of counts on a grid (Lindsey's method).
     """
@@ -85,15 +85,15 @@ class Law:
         marks = self.warp(_quantiles(ordered, ranks))
         low, high = np.where(walls, 1e-9, 0.15) * (marks[-1] - marks[0])
         marks = np.concatenate([[marks[0] - low], marks, [marks[-1] + high]])
-        self._grid = spaced_points(marks, GRID, np.pad(ranks, 1, "edge"))
+        self._grid = spaced_points(marks, CELLS, np.pad(ranks, 1, "edge"))
         warped = self.warp(sample)
-        self._places = np.interp(warped, self._grid, _CELLS)
+        self._places = np.interp(warped, self._grid, _PLACES)
         cell, beyond = self._places.astype(int), self._places % 1
-        counts = np.bincount(cell, 1 - beyond, GRID) + np.bincount(cell + 1, beyond, GRID)
+        counts = np.bincount(cell, 1 - beyond, CELLS) + np.bincount(cell + 1, beyond, CELLS)
 
         log_widths = np.log(np.convolve(np.diff(self._grid), [0.5, 0.5]))
         line = (self._grid - warped.mean()) / warped.std()
-        basis = np.column_stack([np.ones(GRID), line, line**2, _CORRECTIONS])
+        basis = np.column_stack([np.ones(CELLS), line, line**2, _CORRECTIONS])
         log_means = np.log(_BLUR @ counts + 0.02)
         for _ in range(12):
             means = np.exp(log_means) + 1e-6
@@ -105,23 +105,23 @@ class Law:
                 break
         log_masses = log_means - np.log(np.exp(log_means).sum())
         self._masses, log_density = np.exp(log_masses), log_masses - log_widths
-        self.nats = float(np.log(self.warp.stretch(sample)).sum() - counts @ log_density)
+        self.nll = float(np.log(self.warp.stretch(sample)).sum() - counts @ log_density)
         self.cost = cost + warp.cost + WALL_COST * walls.sum()
 
     def normal_scores(self) -> Floats:
-        below = np.interp(self._places, _CELLS, self._masses.cumsum() - self._masses / 2)
+        below = np.interp(self._places, _PLACES, self._masses.cumsum() - self._masses / 2)
         return ndtri(below.clip(1e-9, 1 - 1e-9))
 
 
-def fit_laws(sample: Floats) -> tuple[Law, Law]:
+def fit_densities(sample: Floats) -> tuple[Density, Density]:
     """The best law with two tails, and the best of all, which may have a wall in place of one."""
     ordered = np.sort(sample)
     warps = _warps(ordered)
-    laws = [Law(sample, ordered, warps[0], np.zeros(2, bool))]
+    laws = [Density(sample, ordered, warps[0], np.zeros(2, bool))]
     # In a tail the outermost rows spread much wider than the next ones; at a wall they do not.
     count = round(len(sample) ** 0.5 / 2)
     ends = np.array([ordered, ordered[::-1]])[:, [0, count, 2 * count]]
     outer, inner = np.abs(np.diff(ends)).T
     if (walls := outer < 2 * inner).any():
-        laws += [Law(sample, ordered, warp, walls) for warp in warps]
-    return laws[0], min(laws, key=lambda law: law.nats + law.cost)
+        laws += [Density(sample, ordered, warp, walls) for warp in warps]
+    return laws[0], min(laws, key=lambda law: law.nll + law.cost)

@@ -7,10 +7,10 @@ import numpy as np
 from andrey_core.numerics import Floats, Ints
 from andrey_core.numerics.layout import standardize
 from andrey_models.arrays import group_means
-from andrey_models.contingency import MOST_LEVELS
+from andrey_models.contingency import MOST_COUNTED_LEVELS
 from andrey_models.entropy import shape_complexity
 from andrey_models.features import Features, category_features, number_features
-from andrey_models.marginals import evenly_spread, find_heaps, spread_ties
+from andrey_models.marginals import evenly_spread, find_point_masses, spread_ties
 from andrey_models.responses import (
     MOST_ORDINAL_LEVELS,
     Response,
@@ -43,7 +43,7 @@ def encode(values: Floats, seed: int, column: int, category: bool) -> Encoded:
     """Encodes one column of ``values``, which are standardized and have no empty cell."""
     own = values[:, column]
     distinct, codes = np.unique(own, return_inverse=True)
-    few = codes if len(distinct) <= MOST_LEVELS else None
+    few = codes if len(distinct) <= MOST_COUNTED_LEVELS else None
     if category or len(distinct) <= 2:
         levels = ordered_by_likeness(codes, values, column)
         return Encoded(
@@ -61,17 +61,17 @@ def encode(values: Floats, seed: int, column: int, category: bool) -> Encoded:
     if ordinal and len(distinct) < LEAST_CONTINUOUS_LEVELS:
         features = number_features(own, own, np.zeros(0))
         return Encoded(features, ordinal, features.spread[0, 0], codes=few)
-    heaps = find_heaps(own)
-    rest = ~np.isin(own, heaps)
+    masses = find_point_masses(own)
+    rest = ~np.isin(own, masses)
     untied = np.full(len(own), np.median(own[rest]))
     rng = np.random.default_rng([seed, column])
     # The warps and the features rest on no random draw, so the cheap search is free of the seed.
     even = evenly_spread(own[rest])
     warps, inside = find_warps(even), np.clip(own, even[0], even[-1])
     untied[rest] = _within(spread_ties(own[rest], rng), even)
-    features = number_features(own, warps[-1](inside) if warps else own, heaps)
-    responses = number_responses(own, untied, heaps, warps, rng) + ordinal
-    complexity = np.nan if len(heaps) else shape_complexity(untied)
+    features = number_features(own, warps[-1](inside) if warps else own, masses)
+    responses = number_responses(own, untied, masses, warps, rng) + ordinal
+    complexity = np.nan if len(masses) else shape_complexity(untied)
     return Encoded(features, responses, features.spread[0, 0], complexity=complexity)
 
 

@@ -45,11 +45,11 @@ def shape_complexity(sample: Floats) -> float:
     return max(0.0, from_gaussian + min(0.0, math.log(range_over_gaussian)))
 
 
-def gaussian_nats(residual: Floats) -> float:
+def gaussian_nll(residual: Floats) -> float:
     return 0.5 * len(residual) * math.log(2 * math.pi * math.e * residual.var() + 1e-300)
 
 
-def noise_nats(residual: Floats) -> float:
+def noise_nll(residual: Floats) -> float:
     """The negative log-likelihood of a residual without ties, under the law that suits it best."""
     size = len(residual)
     if size < 3:

@@ -20,7 +20,7 @@ LEAST_VALUES_DETRENDED = 12
 
 
 class Families(NamedTuple):
-    """``table`` has the columns of the data, less their drifts and swings, and then their pasts.
+    """``table`` has the columns of the data, less their drifts and seasons, and then their pasts.
 
     ``causes`` are keyed by effect, in causal order. ``units`` has each row's unit, if any, and
     ``places`` the index in ``table`` of each (column, lag) that is a cause.

@@ -84,19 +84,19 @@ def _waves(position: Floats) -> Floats:
     return (waves.T @ whitener) @ splines
 
 
-def number_features(values: Floats, tamed: Floats, heaps: Floats) -> Features:
+def number_features(values: Floats, tamed: Floats, masses: Floats) -> Features:
     """``tamed`` is the column on the scale where it is most nearly Gaussian."""
     tamed = (tamed - tamed.mean()) / tamed.std()
     ranks = mid_ranks(values)
     # Half rank and half value: knots follow the data, yet the tails keep some.
     position = (ranks - ranks.mean()) / ranks.std() + 4 * np.arcsinh(tamed / 4)
     waves = _waves(position)
-    on_heap = values == heaps[:, None]
-    smooth = [values, tamed, on_heap, waves[:2], position, waves[2 : WIDTH - 2]]
+    on_mass = values == masses[:, None]
+    smooth = [values, tamed, on_mass, waves[:2], position, waves[2 : WIDTH - 2]]
     powers = [values * values, values * values * values]
     both = orthonormal(np.vstack([*smooth, *powers, waves[WIDTH - 2 :]]), 2 * WIDTH)
     mean, detail = both[:WIDTH], both[WIDTH:]
-    spread = orthonormal(np.vstack([position, on_heap, waves[:PLAIN_WIDTH]]), PLAIN_WIDTH)
+    spread = orthonormal(np.vstack([position, on_mass, waves[:PLAIN_WIDTH]]), PLAIN_WIDTH)
     blocks = padded(mean, WIDTH), padded(spread, PLAIN_WIDTH), padded(detail, WIDTH)
     return Features(*blocks, blocks[1], (len(mean),), True)
 

@@ -1,20 +1,20 @@
 """Fills empty cells by chained regression with predictive mean matching (Little 1988).
 
 A cell takes the value of a row whose prediction is close to its own, so filled values keep the
-column's levels, heaps, bounds and noise.
+column's levels, point masses, bounds and noise.
 """
 
 import numpy as np
 
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_models.algebra import centred_gram
-from andrey_models.design import Design
+from andrey_models.design_matrix import DesignMatrix
 from andrey_models.encoding import encode
 from andrey_models.screening import SHORTLIST, smooth_gains, strongest
 from andrey_models.selection import select
 
 # A few sweeps and five donors are the usual choices for chained matching.
-SWEEPS = 4
+IMPUTATION_SWEEPS = 4
 DONORS = 5
 
 
@@ -35,11 +35,11 @@ def fill_gaps(values: Floats, categories: Bools, seed: int) -> Floats:
     related = smooth_gains(features, summaries)
     np.fill_diagonal(related, -np.inf)
     price = 0.5 * np.log(len(features))
-    for column in np.tile(incomplete, SWEEPS):
+    for column in np.tile(incomplete, IMPUTATION_SWEEPS):
         if not (shortlist := strongest(related[:, column], 0, SHORTLIST)):
             continue
         known, gaps = np.flatnonzero(~empty[:, column]), np.flatnonzero(empty[:, column])
-        design = Design({each: features[each] for each in shortlist}, len(values))
+        design = DesignMatrix({each: features[each] for each in shortlist}, len(values))
         design.matrix[-1] = summaries[column]
         gram = centred_gram(design.matrix[:, known])
         chosen = select(gram, design.offers, dict.fromkeys(shortlist, price), len(known))

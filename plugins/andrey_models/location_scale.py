@@ -7,8 +7,8 @@ import numpy as np
 
 from andrey_core.numerics import Floats
 from andrey_models.algebra import centred_gram, solve
-from andrey_models.design import MOST_LOG_SCALE, Design, Fit, Linear, unpaid
-from andrey_models.entropy import noise_nats
+from andrey_models.design_matrix import MOST_LOG_SCALE, DesignMatrix, Fit, Linear, unpaid
+from andrey_models.entropy import noise_nll
 from andrey_models.selection import Selection, Term, select
 
 # Prior odds, in nats against a cause that leaves the mean alone; set by hand.
@@ -38,7 +38,7 @@ class _Spread(NamedTuple):
 
 def fit_alone(target: Floats, freedom: float) -> Fit:
     return Fit(
-        freedom * noise_nats(target),
+        freedom * noise_nll(target),
         0.0,
         frozenset(),
         target - target.mean(),
@@ -53,7 +53,7 @@ class LocationScale:
     """
 
     def __init__(
-        self, target: Floats, design: Design, prices: Mapping[int, float], freedom: float
+        self, target: Floats, design: DesignMatrix, prices: Mapping[int, float], freedom: float
     ) -> None:
         self.target, self.design, self.prices, self.freedom = target, design, prices, freedom
         self.free_rows = round(freedom * len(target))
@@ -88,7 +88,7 @@ class LocationScale:
         scaled = mean.residual * np.exp(-spread.log_scale) if spread.terms else mean.residual
         spread_only = spread.columns - mean.selection.columns
         return Fit(
-            self.freedom * (noise_nats(scaled) + spread.log_scale.sum()),
+            self.freedom * (noise_nll(scaled) + spread.log_scale.sum()),
             mean.cost + spread.cost + SPREAD_ONLY_COST * len(spread_only),
             mean.selection.columns | spread.columns,
             scaled,

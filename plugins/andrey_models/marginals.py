@@ -1,20 +1,20 @@
-"""What a column's own values say about how to model it: heaps and rounding."""
+"""What a column's own values say about how to model it: point masses and rounding."""
 
 import numpy as np
 
 from andrey_core.numerics import Bools, Floats
 
 # A floor, a cap and one more.
-MOST_HEAPS = 3
+MOST_POINT_MASSES = 3
 
 
-def find_heaps(values: Floats) -> Floats:
+def find_point_masses(values: Floats) -> Floats:
     """Values far more common than their neighbours, such as zeros or a detection limit."""
     distinct, counts = np.unique(values, return_counts=True)
     around = np.pad(counts, 2)
     neighbours = np.max([around[:-4], around[1:-3], around[3:-1], around[4:]], axis=0)
-    heaped = np.flatnonzero((counts >= max(10, 0.02 * len(values))) & (counts > 5 * neighbours))
-    return distinct[heaped[np.argsort(-counts[heaped], kind="stable")][:MOST_HEAPS]]
+    massed = np.flatnonzero((counts >= max(10, 0.02 * len(values))) & (counts > 5 * neighbours))
+    return distinct[massed[np.argsort(-counts[massed], kind="stable")][:MOST_POINT_MASSES]]
 
 
 def evenly_spread(values: Floats) -> Floats:

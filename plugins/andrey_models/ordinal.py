@@ -9,13 +9,13 @@ from scipy.special import ndtr, ndtri
 
 from andrey_core.numerics import Floats, Ints
 from andrey_models.algebra import centred_gram, solve
-from andrey_models.design import Design, Fit, Linear, unpaid
+from andrey_models.design_matrix import DesignMatrix, Fit, Linear, unpaid
 from andrey_models.selection import Selection, Term, select
 
 # A bound on the time of a fit, which stops sooner once its terms stay the same.
 MOST_ROUNDS = 4
 # Stands for an infinite cut, and keeps its products with a density of 0 finite.
-FAR = 1e9
+INFINITE_CUT = 1e9
 # What a free cut gains by chance, in nats.
 CUT_COST = 0.5
 # A wide prior on every coefficient, which keeps them finite when a cause separates the levels.
@@ -34,7 +34,7 @@ class _State(NamedTuple):
     upper: Floats
     down: Floats
     up: Floats
-    nats: float
+    nll: float
 
     @property
     def gradient(self) -> Floats:
@@ -43,7 +43,7 @@ class _State(NamedTuple):
 
 
 def _state(levels: Ints, cuts: Floats, centre: Floats) -> _State:
-    edges = np.concatenate([[-FAR], cuts, [FAR]])
+    edges = np.concatenate([[-INFINITE_CUT], cuts, [INFINITE_CUT]])
     lower, upper = edges[levels] - centre, edges[levels + 1] - centre
     # Differences are exact in the lower tail, so a row in the upper one is mirrored.
     side = np.where(lower + upper > 0, -1.0, 1.0)
@@ -61,7 +61,7 @@ def _alone(levels: Ints) -> _State:
 def fit_levels_alone(levels: Ints) -> Fit:
     state = _alone(levels)
     return Fit(
-        state.nats,
+        state.nll,
         CUT_COST * len(state.cuts),
         frozenset(),
         state.gradient,
@@ -70,7 +70,7 @@ def fit_levels_alone(levels: Ints) -> Fit:
     )
 
 
-def fit_levels(levels: Ints, design: Design, prices: Mapping[int, float]) -> Fit:
+def fit_levels(levels: Ints, design: DesignMatrix, prices: Mapping[int, float]) -> Fit:
     """``levels`` holds each of 0, 1, … at least once. Terms are chosen on the working response."""
     state = _alone(levels)
     best = fit_levels_alone(levels)
@@ -90,7 +90,7 @@ def fit_levels(levels: Ints, design: Design, prices: Mapping[int, float]) -> Fit
         )
         centre = Linear(0.0, tuple(design.offers), chosen.features, coefficients)
         fit = Fit(
-            state.nats,
+            state.nll,
             chosen.cost + penalty + CUT_COST * len(state.cuts),
             chosen.columns,
             state.gradient,
@@ -145,7 +145,7 @@ def _newton(
         for length in 0.5 ** np.arange(12):
             trial, trial_penalty = at(point + length * step)
             if (
-                trial.nats + trial_penalty < state.nats + penalty
+                trial.nll + trial_penalty < state.nll + penalty
                 and (np.diff(trial.cuts) > 1e-9).all()
             ):
                 point, state, penalty = point + length * step, trial, trial_penalty

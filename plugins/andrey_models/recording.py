@@ -10,7 +10,7 @@ from andrey_core.parts import Problem
 from andrey_models.arrays import group_means
 
 # In the order of ``Recording.habits``. Each is a habit of real tables, and no evidence on a link.
-HABITS = ("lone values", "heap", "empty cells", "balanced levels", "text", "short scale")
+HABITS = ("lone values", "point mass", "empty cells", "balanced levels", "text", "short scale")
 # Ratings, grades and small counts have fewer values than this.
 SHORT_SCALE = 8
 # No column is taken to be more exact than this share of its variance: four digits or so.

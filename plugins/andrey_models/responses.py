@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from andrey_core.numerics import Bools, Floats, Ints
-from andrey_models.entropy import gaussian_nats, noise_nats
+from andrey_models.entropy import gaussian_nll, noise_nll
 from andrey_models.marginals import rounding_widths
 from andrey_models.warps import Formula, NormalScores, Warp
 
@@ -44,26 +44,26 @@ Response = tuple[Part, ...]
 
 
 def number_responses(
-    values: Floats, untied: Floats, heaps: Floats, warps: list[Formula], rng: np.random.Generator
+    values: Floats, untied: Floats, masses: Floats, warps: list[Formula], rng: np.random.Generator
 ) -> list[Response]:
-    """Whether a row is on each heap, and then the ``untied`` value of those that are on none."""
+    """Whether a row is on each point mass, and then the ``untied`` value of those on none."""
     parts, rest = [], np.ones(len(values), bool)
-    for heap in heaps:
-        parts.append(Part(rest, (values == heap).astype(int)))
-        rest = rest & (values != heap)
+    for mass in masses:
+        parts.append(Part(rest, (values == mass).astype(int)))
+        rest = rest & (values != mass)
     # A density times a width is a probability, which can be set against that of ordered levels.
-    mass = -np.log(rounding_widths(values)[0])
-    scales = [Scale(untied, mass, None)]
+    to_mass = -np.log(rounding_widths(values)[0])
+    scales = [Scale(untied, to_mass, None)]
     scales += [
-        Scale(warp(untied), mass + WARP_COST / len(values) - warp.log_slope(untied), warp)
+        Scale(warp(untied), to_mass + WARP_COST / len(values) - warp.log_slope(untied), warp)
         for warp in warps
     ]
     own_law, gaussian = (
-        min(nats(each.target[rest]) + each.jacobian[rest].sum() for each in scales)
-        for nats in (noise_nats, gaussian_nats)
+        min(nll(each.target[rest]) + each.jacobian[rest].sum() for each in scales)
+        for nll in (noise_nll, gaussian_nll)
     )
-    if len(heaps):
-        counts = np.append((values == heaps[:, None]).sum(axis=1), rest.sum())
+    if len(masses):
+        counts = np.append((values == masses[:, None]).sum(axis=1), rest.sum())
         own_law -= counts @ np.log(counts / len(values))
         ranked = Part(np.ones(len(values), bool), scales=(_ranked(values, own_law, rng),))
         return [(*parts, Part(rest, scales=tuple(scales))), (ranked,)]
@@ -81,7 +81,7 @@ def _ranked(values: Floats, own_law: float, rng: np.random.Generator) -> Scale:
     order = np.lexsort((rng.random(len(values)), values))
     warp = NormalScores(values[order], ndtri((np.arange(len(values)) + 0.5) / len(values)))
     target = warp.scores[np.argsort(order)]
-    jacobian = (own_law + RANK_COST - noise_nats(target)) / len(values)
+    jacobian = (own_law + RANK_COST - noise_nll(target)) / len(values)
     return Scale(target, np.full(len(values), jacobian), warp)
 
 

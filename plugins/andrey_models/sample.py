@@ -10,7 +10,7 @@ from andrey_core.numerics import Floats, Ints
 from andrey_core.parts import Problem
 from andrey_models.adjustment import Adjustment
 from andrey_models.contingency import ContingencyTables
-from andrey_models.design import Design, Fit, unpaid
+from andrey_models.design_matrix import DesignMatrix, Fit, unpaid
 from andrey_models.encoding import encode
 from andrey_models.gaps import fill_gaps
 from andrey_models.location_scale import LocationScale, fit_alone, has_heavy_tails
@@ -36,7 +36,7 @@ class PartFit(NamedTuple):
 
 
 class ColumnFit(NamedTuple):
-    nats: float
+    nll: float
     score: float
     parents: frozenset[int]
     parts: tuple[PartFit, ...]
@@ -116,7 +116,7 @@ class Sample:
         fits: list[ColumnFit] = []
         rows = self.rows_of(effect) if rows is None else rows
         for response in self.columns[effect].responses:
-            dense = fits and fits[0].parts[-1].part.scales and fits[0].nats > COARSE * len(rows)
+            dense = fits and fits[0].parts[-1].part.scales and fits[0].nll > COARSE * len(rows)
             if dense and not response[0].scales:
                 break
             parts: list[PartFit] = []
@@ -124,9 +124,9 @@ class Sample:
             for part in response:
                 parts.append(self._fit_part(part, unpaid(prices, parents), rows))
                 parents |= parts[-1].fit.parents
-            nats = sum(part.fit.nats for part in parts)
+            nll = sum(part.fit.nll for part in parts)
             cost = sum(part.fit.cost for part in parts) + sum(prices[each] for each in parents)
-            fits.append(ColumnFit(nats, nats + cost, parents, tuple(parts)))
+            fits.append(ColumnFit(nll, nll + cost, parents, tuple(parts)))
         return self._or_table(min(fits, key=lambda fit: round(fit.score, 6)), effect, prices, rows)
 
     def _or_table(
@@ -141,11 +141,11 @@ class Sample:
         score = self.fit(effect, {}, rows).score + change
         return fit._replace(score=score, parents=parents) if score < fit.score - 1e-6 else fit
 
-    def _design(self, causes: Iterable[int], rows: Ints) -> Design:
+    def _design(self, causes: Iterable[int], rows: Ints) -> DesignMatrix:
         features = {cause: self.columns[cause].features for cause in causes}
         if len(rows) < self.rows:
             features = {cause: each.take(rows) for cause, each in features.items()}
-        return Design(features, len(rows))
+        return DesignMatrix(features, len(rows))
 
     def _fit_part(self, part: Part, prices: Mapping[int, float], rows: Ints) -> PartFit:
         rows = rows[part.applies[rows]]
@@ -177,5 +177,5 @@ class Sample:
                 for model, refine in zip(models, hopeful, strict=True)
             ]
         best = int(np.add([fit.score(prices) for fit in fits], jacobians).argmin())
-        fit = fits[best]._replace(nats=fits[best].nats + jacobians[best])
+        fit = fits[best]._replace(nll=fits[best].nll + jacobians[best])
         return PartFit(part, rows, fit, part.scales[best].warp)

@@ -27,9 +27,11 @@ def smooth_gains(causes: Sequence[Features], targets: Floats) -> Floats:
             for each in causes[block]
             for size in each.plain_sizes
         ]
-        nats = 0.5 * rows * PRIORS.shares[:, :PLAIN_WIDTH] @ shares - np.array(costs)[:, :, None]
+        by_prior = (
+            0.5 * rows * PRIORS.shares[:, :PLAIN_WIDTH] @ shares - np.array(costs)[:, :, None]
+        )
         starts = np.cumsum([0, *(len(each.plain) for each in causes[block])])[:-1]
-        gains[block] = np.maximum.reduceat(nats.max(axis=1), starts)
+        gains[block] = np.maximum.reduceat(by_prior.max(axis=1), starts)
     return gains.round(6)
 
 

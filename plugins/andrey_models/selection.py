@@ -11,7 +11,7 @@ from andrey_models.algebra import cholesky_factors, inverse_factor, solve
 from andrey_models.priors import FREE, PRIORS, Priors
 
 # In nats. Smaller gains would only trade one prior for its neighbour, at the cost of a step.
-LEAST_GAIN = 0.2
+LEAST_STEP_GAIN = 0.2
 
 
 class Offer(NamedTuple):
@@ -70,7 +70,7 @@ def select(
             totals = costs + 0.5 * rows * np.log(np.maximum(1 - gains / without, 1e-12))
             held = 0.5 * rows * np.log(np.maximum(squares / without, 1e-12))
         priors = totals.argmin(axis=1).tolist()
-        gain, change = LEAST_GAIN, None
+        gain, change = LEAST_STEP_GAIN, None
         for block, entry in enumerate(_entry_prices(offers, terms, prices)):
             best = totals.item(block, priors[block]) + entry
             now = (

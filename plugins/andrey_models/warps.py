@@ -7,7 +7,7 @@ from scipy.special import expit
 from andrey_core.numerics import Floats
 
 # In nats a row. A Gumbel column gains about 0.09 from a logarithm.
-LEAST_GAIN = 0.02
+LEAST_LOG_GAIN = 0.02
 # Laplace noise gains 0.06 from an arcsinh, and is better left as it is.
 LEAST_ARCSINH_GAIN = 0.1
 # Standardized values closer than this differ by rounding alone.
@@ -79,12 +79,12 @@ def find_warps(values: Floats) -> list[Formula]:
         ordered = ordered[np.linspace(0, len(ordered) - 1, 1000).astype(int)]
     warps: list[Formula] = []
     least = np.log(ordered.std())
-    gains = (LEAST_GAIN, LEAST_GAIN, LEAST_ARCSINH_GAIN)
+    gains = (LEAST_LOG_GAIN, LEAST_LOG_GAIN, LEAST_ARCSINH_GAIN)
     candidates: list[Formula] = [*_bounded(ordered), _arcsinh(ordered)]
     for warp, gain in zip(candidates, gains, strict=True):
-        if (nats := np.log(warp(ordered).std()) - warp.log_slope(ordered).mean()) < least - gain:
+        if (nll := np.log(warp(ordered).std()) - warp.log_slope(ordered).mean()) < least - gain:
             warps.append(warp)
-            least = nats
+            least = nll
     return warps
 
 
@@ -92,10 +92,10 @@ def _arcsinh(ordered: Floats) -> Arcsinh:
     centre = float(np.median(ordered))
     widths = np.median(np.abs(ordered - centre)) * np.geomspace(0.01, 4, 10)[:, None] + RESOLUTION
     centred = ordered - centre
-    nats = np.log(np.arcsinh(centred / widths).std(axis=1)) + np.log(
-        np.hypot(centred, widths)
-    ).mean(axis=1)
-    return Arcsinh(centre, widths.item(nats.argmin()))
+    nll = np.log(np.arcsinh(centred / widths).std(axis=1)) + np.log(np.hypot(centred, widths)).mean(
+        axis=1
+    )
+    return Arcsinh(centre, widths.item(nll.argmin()))
 
 
 def _bounded(ordered: Floats) -> tuple[Logit, Logit]:

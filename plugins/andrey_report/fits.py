@@ -65,7 +65,7 @@ def curves(
         cause = places.get((edge.cause, edge.lag), edge.cause)
         # A pair is also fitted the way that is not in its graph.
         columns = (edge.effect, *dict.fromkeys([*causes_of.get(edge.effect, ()), cause]))
-        # A unit's own level would absorb all that a trait of the unit does.
+        # A unit's own level would absorb all that an invariant of the unit does.
         family, fit = fitted(columns, varies[cause] and varies[edge.effect])
         if fit:
             place = columns.index(cause)

@@ -25,7 +25,9 @@ def account(table: Table, declared: Design, arranged: Arrangement) -> list[str]:
         if design.unit_column is not None:
             told = f"by {labels[design.unit_column]!r}"
         else:
-            names = [repr(labels[each]) for each in sorted({*design.repeating, *arranged.traits})]
+            names = [
+                repr(labels[each]) for each in sorted({*design.repeating, *arranged.invariants})
+            ]
             told = f"({listed(names)} {'repeats' if len(names) == 1 else 'repeat together'})"
         parts.append(f"in {counted(int(units.max()) + 1, 'unit')} {told}")
         otherwise += ["unit"] * (declared.unit is None)
@@ -34,8 +36,8 @@ def account(table: Table, declared: Design, arranged: Arrangement) -> list[str]:
     line = f"The rows were taken {' '.join(parts)}"
     if design.is_series:
         line += f", with lags up to {design.max_lag:,}"
-    if arranged.swings:
-        line += f", allowing for {listed(arranged.swings)}"
+    if arranged.control_names:
+        line += f", allowing for {listed(arranged.control_names)}"
     if otherwise:
         line += f"; if not so, say {listed([f'{role}=False' for role in otherwise])}"
         line += f" ({' '.join(f'--{role} false' for role in otherwise)})"
@@ -49,9 +51,9 @@ def account(table: Table, declared: Design, arranged: Arrangement) -> list[str]:
 def reasons(arranged: Arrangement) -> dict[int, str]:
     """Why each column of the design is not in the graph."""
     found = dict.fromkeys(arranged.clocks, "It only tells the time.")
-    if len(arranged.traits) and arranged.groups is not None and arranged.units < LEAST_UNITS:
+    if len(arranged.invariants) and arranged.groups is not None and arranged.units < LEAST_UNITS:
         few = f"It is the same in all rows of a unit, and {arranged.units} units are too few."
-        found |= dict.fromkeys(arranged.traits.tolist(), few)
+        found |= dict.fromkeys(arranged.invariants.tolist(), few)
     if (time := arranged.design.time_column) is not None:
         found[time] = "It holds the time."
     if (unit := arranged.design.unit_column) is not None:

@@ -12,14 +12,14 @@ from andrey_core.errors import DataError
 from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.parts import Timeline
 from andrey_core.table import Table
-from andrey_rows.clock import MOST_SHIFTS, read_clock
 from andrey_rows.counters import tells_time
+from andrey_rows.detrending import MOST_SHIFTS, read_clock
 from andrey_rows.lags import Reach, find_reach, rows_with_past
 from andrey_rows.timeline import LEAST_STEPS, stamps_of, timeline, unit_codes
 
 # A column whose last value explains more than this, as a running total's does, is fitted by its
 # increments: otherwise a slight misfit of its own past would outweigh its noise.
-WANDERING = 0.95
+UNIT_ROOT = 0.95
 # A column that changes no more often than this could be traced whole by shifts in level.
 MOST_REGIME_CHANGES, MOST_REGIMES = MOST_SHIFTS, 50
 
@@ -31,9 +31,9 @@ class Arrangement:
     ``present`` has their values in the table's ``rows``, and ``past`` a column for each (place in
     ``columns``, lag) of ``lagged``. ``offered[past column, effect]`` says which are worth trying,
     and ``kept`` marks each column's own last value. ``products`` are as in ``Reach``, and
-    ``wandering`` has the memory of each column that is fitted by its increments. ``traits`` are
-    constant within units, and ``clocks`` only tell the time; ``swings`` names the ``controls``.
-    ``assigned`` says that each of the ``units`` is wholly under one condition.
+    ``wandering`` has the memory of each column that is fitted by its increments. ``invariants`` are
+    constant within units, and ``clocks`` only tell the time. ``control_names`` say what the
+    ``controls`` are, and ``assigned`` that each of the ``units`` is wholly under one condition.
     """
 
     design: Design
@@ -42,7 +42,7 @@ class Arrangement:
     present: Floats
     groups: Ints | None
     units: int
-    traits: Ints
+    invariants: Ints
     assigned: bool
     past: Floats
     lagged: tuple[tuple[int, int], ...] = ()
@@ -51,7 +51,7 @@ class Arrangement:
     offered: Bools
     kept: Bools
     controls: Floats | None = None
-    swings: tuple[str, ...] = ()
+    control_names: tuple[str, ...] = ()
     clocks: tuple[int, ...] = ()
 
 
@@ -64,10 +64,10 @@ def arrange(
     ``needed`` take part even if they only tell the time.
     """
     units, varying = unit_codes(table, design), np.array(columns, int)
-    traits, assigned = varying[:0], False
+    invariants, assigned = varying[:0], False
     if units is not None:
         constant = ~varies_within(table.values[:, varying], units)
-        traits, varying = varying[constant], varying[~constant]
+        invariants, varying = varying[constant], varying[~constant]
         if design.condition is not None:
             assigned = not varies_within(table.values[:, [design.condition]], units)[0]
     rows = np.arange(table.shape[0])
@@ -83,7 +83,7 @@ def arrange(
         present=within_precision(table.values if whole else table.values[np.ix_(rows, varying)]),
         groups=None if units is None else codes_of(units[rows]),
         units=0 if units is None else int(units.max()) + 1,
-        traits=traits,
+        invariants=invariants,
         assigned=assigned,
         past=np.empty((len(rows), 0)),
         offered=nothing,
@@ -115,7 +115,7 @@ def _in_time(plain: Arrangement, table: Table, max_lag: int | None, needed: Bool
     numbers = np.array(fine) & ~text
     memory = _memory(values, line)
     values = values - clock.course(clipped(values), line.units, regimes) * numbers
-    wandering = numbers & (memory > WANDERING) & bool(len(_with_whole_past(line, 2)))
+    wandering = numbers & (memory > UNIT_ROOT) & bool(len(_with_whole_past(line, 2)))
     if max_lag is None and not len(_with_whole_past(line, 1)):
         max_lag = 0  # two visits show what changed together, and no more
     if max_lag is None:
@@ -155,7 +155,7 @@ def _in_time(plain: Arrangement, table: Table, max_lag: int | None, needed: Bool
             seasons=clock.seasons,
         ),
         controls=clock.controls[rows] if clock.names else None,
-        swings=clock.names,
+        control_names=clock.names,
         clocks=tuple(clocks),
     )
 

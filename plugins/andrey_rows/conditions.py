@@ -16,7 +16,7 @@ from andrey_core.sections import Change
 from andrey_core.table import Table
 
 # In nats: odds of about 150 to 1.
-CLEAR = 5.0
+CLEAR_LOG_ODDS = 5.0
 
 
 @attrs.frozen(eq=False)
@@ -111,20 +111,22 @@ def _moved(summaries: Floats, rows: Bools, baseline: Bools) -> Bools:
     both = np.array([summaries, np.abs(summaries)])
     one, other = both[..., rows], both[..., baseline]
     variance = one.var(axis=2) / rows.sum() + other.var(axis=2) / baseline.sum()
-    return ((one.mean(axis=2) - other.mean(axis=2)) ** 2 > 2 * CLEAR * variance).any(axis=0)
+    return ((one.mean(axis=2) - other.mean(axis=2)) ** 2 > 2 * CLEAR_LOG_ODDS * variance).any(
+        axis=0
+    )
 
 
 def _is_cut_off(column: Floats, causes: Floats, rows: Bools, baseline: Bools) -> bool:
     """Whether ``rows`` clearly show no trace of the part that the causes play at the baseline."""
     design = np.vstack([causes, np.ones(len(column))]).T
     fitted = design @ np.linalg.lstsq(design[baseline], column[baseline], rcond=None)[0]
-    if baseline.sum() * fitted[baseline].var() <= 2 * CLEAR * column[baseline].var():
+    if baseline.sum() * fitted[baseline].var() <= 2 * CLEAR_LOG_ODDS * column[baseline].var():
         return False
     own, usual = column[rows], fitted[rows]
     if not (np.ptp(own) and np.ptp(usual)):
         return not np.ptp(own)
     lead = 0.5 * len(own) * np.log((own - usual).var() / own.var())
-    return bool(lead > CLEAR > 0.5 * len(own) * np.corrcoef(own, usual)[0, 1] ** 2)
+    return bool(lead > CLEAR_LOG_ODDS > 0.5 * len(own) * np.corrcoef(own, usual)[0, 1] ** 2)
 
 
 def _strength(problem: Problem, edge: Edge) -> float:

@@ -23,7 +23,7 @@ from andrey_rows.survey import GLANCED_ROWS, Survey
 from andrey_rows.timeline import LEAST_STEPS, count_steps, repeated_stamps, stamps_of, unit_codes
 from andrey_rows.units import find_units
 
-MOST_CANDIDATES = 4
+MOST_TIME_CANDIDATES = 4
 
 
 def decide(table: Table, spared: Collection[int] = ()) -> Design:
@@ -117,7 +117,7 @@ def _best_stamped(survey: Survey, design: Design, dates: bool) -> Design | None:
 def _stamped(survey: Survey, design: Design, dates: bool) -> Iterator[Design]:
     """The designs in which a date, or a number that could count steps, is the time."""
     candidates = survey.kinds == "date" if dates else survey.on_grid
-    for time in survey.likeliest(candidates, MOST_CANDIDATES):
+    for time in survey.likeliest(candidates, MOST_TIME_CANDIDATES):
         if survey.table.columns[time].doubt:
             continue
         timed = attrs.evolve(design, time=time)
@@ -141,7 +141,7 @@ def _partners(survey: Survey, time: int) -> list[int]:
         return []
     enough = (survey.levels * survey.levels[time] >= rows) & (3 * survey.levels <= rows)
     could_name = (survey.text | survey.whole) & enough & (np.arange(len(enough)) != time)
-    return survey.likeliest(could_name, MOST_CANDIDATES)
+    return survey.likeliest(could_name, MOST_TIME_CANDIDATES)
 
 
 def _seldom_repeats(survey: Survey, design: Design) -> bool:

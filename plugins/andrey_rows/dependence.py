@@ -14,9 +14,9 @@ STANDARD_ERRORS = 4.5
 # Two independent columns with this much memory have a test's variance off by 5%.
 NOTABLE = 0.15
 # ... and with this much, by 67%.
-STRONG = 0.5
+STRONG_MEMORY = 0.5
 # These three part the series from the files in batches among sixty public tables.
-CLEAR, CLEAR_IN_TWO, WANDERING = 0.25, 0.7, 0.85
+CLEAR_MEMORY, CLEAR_MEMORY_IN_TWO, WANDERING_MEMORY = 0.25, 0.7, 0.85
 DELAYS = 3
 # Rows with one value of a key are compared among themselves if they are this many on average.
 LEAST_RUN = 4
@@ -41,7 +41,7 @@ def memory(scores: Floats, groups: Ints) -> Floats:
     return significant * total / np.maximum((scores**2).sum(axis=0), 1)
 
 
-def follow(values: Floats, groups: Ints, stamped: bool, least: float = CLEAR) -> bool:
+def follow(values: Floats, groups: Ints, stamped: bool, least: float = CLEAR_MEMORY) -> bool:
     """Whether the rows of ``values`` form a series within their ``groups``.
 
     With ``stamped`` rows, one column that remembers is enough. But files are often put together
@@ -58,10 +58,10 @@ def follow(values: Floats, groups: Ints, stamped: bool, least: float = CLEAR) ->
     varying = (centred(scores, groups).std(axis=0) > 1e-6).sum()
     return bool(
         (found > least).sum() > max(varying / 2, 2)
-        or (found > max(least, CLEAR_IN_TWO)).sum() > max(varying / 2, 1)
-        or (found > max(least, STRONG)).sum() > 2
-        or (found > WANDERING).sum() > 1
-        or _one_leads(scores, groups, CLEAR)
+        or (found > max(least, CLEAR_MEMORY_IN_TWO)).sum() > max(varying / 2, 1)
+        or (found > max(least, STRONG_MEMORY)).sum() > 2
+        or (found > WANDERING_MEMORY).sum() > 1
+        or _one_leads(scores, groups, CLEAR_MEMORY)
     )
 
 
@@ -71,7 +71,7 @@ def follow_beyond_sorting(values: Floats, groups: Ints, stamped: bool) -> bool:
     fresh = np.append(True, (values[1:] != values[:-1]).any(axis=1))
     if fresh.mean() > 0.5:
         values, groups = values[fresh], codes_of(groups[fresh])
-    least = CLEAR
+    least = CLEAR_MEMORY
     while len(keys := _sort_keys(values, groups)):
         changes = np.diff(np.nan_to_num(values[:, keys], nan=np.finfo(float).max / 2), axis=0) != 0
         finer, counts = _split(groups, changes.any(axis=1)), changes.sum(axis=0)
@@ -83,7 +83,7 @@ def follow_beyond_sorting(values: Floats, groups: Ints, stamped: bool) -> bool:
             coarse = (LEAST_RUN * counts < len(values)) & (counts < counts.max())
             groups = _split(groups, changes[:, coarse].any(axis=1))
             return _follow_along(keys[counts.argmax()], keys, values, groups)
-        groups, least = finer, WANDERING  # a file sorted by one key was often sorted by more
+        groups, least = finer, WANDERING_MEMORY  # a file sorted by one key was often sorted by more
     return follow(values, groups, stamped, least)
 
 

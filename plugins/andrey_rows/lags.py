@@ -16,7 +16,7 @@ from andrey_rows.timeline import LEAST_STEPS
 # A year of monthly figures. Longer delays are asked for with max_lag.
 HORIZON = 12
 USUAL_LAGS = 3
-MOST_ROWS = 4000
+MOST_LAG_ROWS = 4000
 MOST_TERMS = 12
 FEATURES = 4
 # Up to this many columns, their pairs are fewer than the other candidates.
@@ -54,7 +54,7 @@ def find_reach(
     too. ``controls`` are accounted for first.
     """
     horizon, whole = _horizon(line)
-    rows, columns = thinned(np.flatnonzero(whole), MOST_ROWS), values.shape[1]
+    rows, columns = thinned(np.flatnonzero(whole), MOST_LAG_ROWS), values.shape[1]
     features = _features(values, text)
     if wandering.any():
         changes = tamed(values[:, wandering] - line.past(values[:, wandering], 1))

@@ -1,4 +1,4 @@
-"""Finds the period of a swing that no calendar names."""
+"""Finds the period of a season that no calendar names."""
 
 import numpy as np
 from andrey_models.arrays import group_sums

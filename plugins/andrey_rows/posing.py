@@ -124,7 +124,7 @@ def pose(
         past=frozenset(range(len(columns), len(sources))),
         # Taking out a drift or the step before hides a column's ties, but not what they lost.
         recorded=table.values[np.ix_(arranged.rows[chosen], columns)]
-        if given or arranged.swings
+        if given or arranged.control_names
         else None,
     )
     named = [each._replace(columns=tuple(columns[list(each.columns)].tolist())) for each in sources]

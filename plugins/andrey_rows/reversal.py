@@ -16,7 +16,7 @@ from andrey_core.table import Table
 # Stretches whose sums are taken as independent.
 BLOCKS = 30
 # In standard errors. Chance passes this about once in 5,000 tries, and a table has dozens.
-CLEAR = 4.3
+CLEAR_ASYMMETRY = 4.3
 # A timeless edge this strong reads the key of a sort off the row before. Real sorted tables had
 # 0.95 and more, and real batches under 0.3.
 SORTED = 0.5
@@ -41,7 +41,7 @@ def _runs_one_way(table: Table, edge: Edge) -> bool:
     levels = table.values[:, [edge.cause, edge.effect]].T
     # Backwards, increments change sign, which only a product of two straight features survives.
     return any(
-        _asymmetry([_waves(each, count) for each in both], edge.lag) > CLEAR
+        _asymmetry([_waves(each, count) for each in both], edge.lag) > CLEAR_ASYMMETRY
         for both, count in ((levels, 3), (np.diff(levels), 1))
     )
 

@@ -21,10 +21,10 @@ from andrey_core.table import Table
 from andrey_rows import reversal
 from andrey_rows.account import account, copies_note, effort_notes, reasons
 from andrey_rows.arrange import Arrangement, arrange
+from andrey_rows.between_units import between_units
 from andrey_rows.conditions import Conditions
 from andrey_rows.posing import pose
 from andrey_rows.timeline import unit_codes
-from andrey_rows.traits import between_units
 
 Solve = Callable[[Problem], Solution]
 # Measured: a cell's features, and its share of the design matrices.

@@ -17,10 +17,10 @@ def drift_terms(steps: Ints, count: int) -> Floats:
     return np.hstack([2 * position - 1, (2 * position - 1) ** 2, cosines])[:, :count]
 
 
-def swing_terms(times: Floats | Ints, period: float) -> Floats:
+def seasonal_terms(times: Floats | Ints, period: float) -> Floats:
     """The sine and the cosine of that ``period`` at each of the ``times``.
 
-    >>> swing_terms(np.array([0, 6]), 24).round(9).tolist()
+    >>> seasonal_terms(np.array([0, 6]), 24).round(9).tolist()
     [[0.0, 1.0], [1.0, 0.0]]
     """
     angles = 2 * np.pi * (times / period % 1)
@@ -36,6 +36,6 @@ def trend_terms(design: Design, steps: Ints, stamps: Floats) -> Floats | None:
     if not (design.drift or design.periods or design.seasons):
         return None
     terms = [drift_terms(steps.clip(0), design.drift)]
-    terms += [swing_terms(steps, period) for period in design.periods]
-    terms += [swing_terms(stamps, period) for period in design.seasons]
+    terms += [seasonal_terms(steps, period) for period in design.periods]
+    terms += [seasonal_terms(stamps, period) for period in design.seasons]
     return np.where(steps[:, None] < 0, np.nan, np.hstack(terms))

@@ -17,13 +17,13 @@ from andrey_rows.survey import Survey
 
 # As many as a fit needs rows; fewer groups are an ordinary category.
 LEAST_UNITS = 20
-MOST_CANDIDATES = 8
+MOST_UNIT_CANDIDATES = 8
 # Where most rows stand alone, centring within units would discard more than it mends.
 LEAST_SHARE_REPEATED = 0.75
 # Of a column's variance. Below it, ten rows a unit change a test's scale by less than a tenth.
 LEAST_SHARE_OF_UNITS = 0.1
 # For each column that is asked whether it jumps.
-FALSE_ALARMS = 3e-7
+JUMP_LEVEL = 3e-7
 # Sizes from 1 to k, all equally common, have an evenness of 0.75; a bell curve has about 0.55.
 EVEN = 0.7
 NEARLY_ALWAYS = 0.9
@@ -40,7 +40,7 @@ def find_units(survey: Survey) -> Units:
     """The finest units that the table shows, if any."""
     sample = survey.sample
     repeats = (survey.levels >= LEAST_UNITS) & (survey.levels < len(sample))
-    candidates = survey.likeliest(repeats & (survey.kinds != "date"), MOST_CANDIDATES)
+    candidates = survey.likeliest(repeats & (survey.kinds != "date"), MOST_UNIT_CANDIDATES)
     candidates = [each for each in candidates if _mostly_repeats(survey, [each])]
     if not candidates:
         return Units()
@@ -53,10 +53,10 @@ def find_units(survey: Survey) -> Units:
             if _too_fine_for_a_category(survey, column, codes):
                 named.append((2, survey.levels[column], Units(column)))
             continue
-        has_traits = _has_traits(survey, [column], codes)
+        has_invariants = _has_invariants(survey, [column], codes)
         if _numbers_units(survey, column) and _are_arbitrary(codes, others):
-            named.append((int(has_traits), survey.levels[column], Units(column)))
-        elif has_traits or (survey.evenness[column] > EVEN and _are_arbitrary(codes, others)):
+            named.append((int(has_invariants), survey.levels[column], Units(column)))
+        elif has_invariants or (survey.evenness[column] > EVEN and _are_arbitrary(codes, others)):
             unnamed.append((0, survey.levels[column], Units(repeating=(column,))))
         key, finer = _refined(survey, column, codes)
         if len(key) > 1 and _mostly_repeats(survey, key):
@@ -88,13 +88,13 @@ def _mostly_repeats(survey: Survey, key: list[int]) -> bool:
 
 
 def _too_fine_for_a_category(survey: Survey, column: int, codes: Ints) -> bool:
-    """Units outnumber the rows of each, or are equally large, or have traits."""
+    """Units outnumber the rows of each, or are equally large, or have invariants."""
     levels, evenness = survey.levels[column], survey.evenness[column]
     return bool(
         survey.kinds[column] == "identifier"
         or evenness * levels**2 >= survey.table.shape[0]
         or evenness == 1
-        or _has_traits(survey, [column], codes)
+        or _has_invariants(survey, [column], codes)
     )
 
 
@@ -111,7 +111,7 @@ def _are_arbitrary(codes: Ints, scores: Floats) -> bool:
     """Whether some column's mean jumps from each code to the next by more than its noise allows."""
     if not scores.size or len(codes) - codes.max() <= LEAST_UNITS:
         return False
-    found = jumps_along(codes, scores, None, FALSE_ALARMS)
+    found = jumps_along(codes, scores, None, JUMP_LEVEL)
     return bool((found.most & (found.jumps > LEAST_SHARE_OF_UNITS)).any())
 
 
@@ -128,7 +128,7 @@ def _agreement(survey: Survey, codes: Ints) -> tuple[Floats, Floats]:
 
 
 def _refined(survey: Survey, column: int, codes: Ints) -> tuple[list[int], Ints]:
-    """``column`` and those that tell its units apart: a rounded trait alone joins some of them.
+    """``column`` and those that tell its units apart: a rounded invariant alone joins some of them.
 
     A column that only changes now and then splits units too. But that settles no other column,
     and does not leave groups of one size.
@@ -136,7 +136,7 @@ def _refined(survey: Survey, column: int, codes: Ints) -> tuple[list[int], Ints]
     found, key = ([column], codes), [column]
     agreement, chance = _agreement(survey, codes)
     unsettled = agreement < NEARLY_ALWAYS
-    while len(key) < MOST_CANDIDATES:
+    while len(key) < MOST_UNIT_CANDIDATES:
         wanted = (agreement < 1) & (agreement >= NEARLY_ALWAYS * (len(found[0]) > 1))
         excess = (agreement - chance) * (survey.free & wanted)
         if excess[best := int(excess.argmax())] < LEAST_SHARE_OF_UNITS or best in key:
@@ -147,25 +147,27 @@ def _refined(survey: Survey, column: int, codes: Ints) -> tuple[list[int], Ints]
         # Settings that were crossed on purpose are even too, but fill all their combinations.
         sparse = 2 * len(sizes) < np.prod(1 / chance[key]) and 2 * len(sizes) <= len(codes)
         sparse &= len(sizes) > 1.2 * survey.levels[key].max()
-        if len(found[0]) > 1 or (even and sparse) or _has_traits(survey, key, codes, unsettled):
+        if len(found[0]) > 1 or (even and sparse) or _has_invariants(survey, key, codes, unsettled):
             found = key, codes
     return found
 
 
-def _has_traits(survey: Survey, key: list[int], codes: Ints, among: Bools | bool = True) -> bool:
+def _has_invariants(
+    survey: Survey, key: list[int], codes: Ints, among: Bools | bool = True
+) -> bool:
     """Whether a further column of many values is constant within units, yet no formula of ``key``.
 
     It takes five values or more, since a column of few is easily settled by other columns.
     """
     agreement, chance = _agreement(survey, codes)
-    traits = np.setdiff1d(np.flatnonzero((agreement > 0.98) & (chance < 0.2) & among), key)
-    traits = traits[survey.kinds[traits] == "number"]
-    if not len(traits):
+    invariants = np.setdiff1d(np.flatnonzero((agreement > 0.98) & (chance < 0.2) & among), key)
+    invariants = invariants[survey.kinds[invariants] == "number"]
+    if not len(invariants):
         return False
     if len(key) == 1 and not survey.text[key[0]]:
-        return _are_arbitrary(codes, rank_scores(survey.sample[:, traits]))
+        return _are_arbitrary(codes, rank_scores(survey.sample[:, invariants]))
     units = survey.sample[np.unique(codes, return_index=True)[1]]
-    scores, numbers = rank_scores(units[:, traits]), rank_scores(units[:, key])
+    scores, numbers = rank_scores(units[:, invariants]), rank_scores(units[:, key])
     numbers = numbers[:, ~survey.text[key]]
     basis = np.column_stack([np.ones(len(units)), numbers, numbers**2, numbers**3])
     left = scores - basis @ np.linalg.lstsq(basis, scores, rcond=None)[0]

@@ -76,7 +76,7 @@ class ModelScore(BoundScore):
 
 def _sign(cause: Floats, term: Floats) -> str:
     cuts = np.quantile(cause, np.linspace(0, 1, 11)[1:-1])
-    # Counting from both sides keeps a heap apart from the values next to it.
+    # Counting from both sides keeps a point mass apart from the values next to it.
     tenths = np.searchsorted(cuts, cause, "left") + np.searchsorted(cuts, cause, "right")
     steps = np.diff(group_means(term, codes_of(tenths)))
     if abs(steps.sum()) <= MONOTONE * np.abs(steps).sum():

@@ -29,7 +29,7 @@ class OrderSearch:
     """Hill climbing over causal orders, which then sets each edge against its closest rival.
 
     It climbs under the score as bound, and again under its refinement if the table shows signs of
-    obeying the model. There each edge is also forced the other way; a better rival takes over, and
+    fitting the model. There each edge is also forced the other way; a better rival takes over, and
     otherwise the edge's lead is its margin. A long table is searched on 3,000 rows, and its edges
     are then chosen anew on all of them.
 

@@ -2,7 +2,7 @@
 
 The model assumes that nothing is hidden, and reads the fine shape of the noise. Hidden causes link
 all columns a little, so edges fade out gradually and the missing ones are not quite missing.
-Rounded or heaped numbers, and categories, show no fine shape.
+Rounded or point masses, and categories, show no fine shape.
 """
 
 import json
@@ -22,7 +22,7 @@ SIGNS = (
     "clean gaps",
     "faint edges",
     "exact numbers",
-    "heaped numbers",
+    "point masses",
     "categories",
     "edges a column",
 )
@@ -30,12 +30,12 @@ SIGNS = (
 REAL_VARIANCE = 3.0
 # An edge that explains less than this share is faint: a third of real ones, and few simulated ones.
 FAINT = 0.03
-# A number is exact if fewer of its cells are tied, and heaped if more share its commonest value.
-EXACT, HEAPED = 0.01, 0.1
+# A number is exact if fewer of its cells are tied, and has a point mass if more share one value.
+MOST_TIED, POINT_MASS_SHARE = 0.01, 0.1
 # Given parents a column. Simulated series have about 2; Lorenz-96, real monitoring series and
 # Sachs's experiments have 4 to 7.
 MOST_GIVEN = 3.5
-# The margins count from the first of these chances that the table obeys the model, and count alone
+# The margins count from the first of these chances that the table fits the model, and count alone
 # from the second.
 TRUSTED = (0.5, 0.9)
 # From this chance on, a table of exact numbers gets a second look; few real ones are such.
@@ -64,8 +64,8 @@ def signs(score: BoundScore, parents: Sequence[Columns]) -> Floats:
         1,
         np.arcsinh(gaps),
         faint / (len(arcs) + 2),
-        sum(each.tied < EXACT for each in numbers) / max(len(numbers), 1),
-        sum(each.commonest > HEAPED for each in numbers) / max(len(numbers), 1),
+        sum(each.tied < MOST_TIED for each in numbers) / max(len(numbers), 1),
+        sum(each.commonest > POINT_MASS_SHARE for each in numbers) / max(len(numbers), 1),
         1 - len(numbers) / len(recorded),
         len(arcs) / len(parents),
     ])  # fmt: skip

@@ -89,7 +89,7 @@ class ResidualDiagnostic:
         family = table.take_columns([effect, *causes])
         if units is not None and varies_within(family.values[:, :1], units)[0]:
             family = with_levels(family, units)
-        elif units is not None:  # a unit's trait was drawn once, however often it is written
+        elif units is not None:  # a unit's invariant was drawn once, however often it is written
             rows = rows[np.isin(rows, np.unique(units, return_index=True)[1])]
         fit = self.regressor.fit_family(family.take_rows(rows), 0, range(1, family.shape[1]))
         return attrs.evolve(fit, rows=rows[fit.rows])

@@ -98,7 +98,7 @@ def test_a_mixed_table_is_recovered_whatever_its_units_and_order(options):
 
 def test_a_long_table_is_confirmed_on_more_rows_with_any_number_of_workers(monkeypatch):
     monkeypatch.setattr(search, "SEARCH_ROWS", 100)
-    monkeypatch.setattr(workers, "LEAST_ROWS", 0)
+    monkeypatch.setattr(workers, "LEAST_THREADED_ROWS", 0)
     a, b, noise = np.random.default_rng(0).uniform(size=(3, 6000))
     table = {"a": a, "b": b, "y": a + 0.08 * b + noise}
     serial, threaded = (discover(table, workers=count) for count in (1, 3))

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 from andrey_hidden.beliefs import CURVED, STRAIGHT
-from andrey_hidden.driver import fit_driver
 from andrey_hidden.factors import Factors, correlations, fit_factors, tangled
-from andrey_hidden.family import Family
 from andrey_hidden.measured import Measured
-from andrey_hidden.shapes import shared_nats
+from andrey_hidden.one_factor import fit_confounder
+from andrey_hidden.regression import LeastSquares
+from andrey_hidden.shapes import shared_gain
 
 from andrey_core.knowledge import Constraints
 from andrey_core.parts import Problem
@@ -33,7 +33,7 @@ def test_a_family_is_least_squares_on_its_whole_rows():
     values[:, 2] += values[:, 0] ** 2 + values[:, 1] + signals[0]
     values[:50, 0] = np.nan
     columns = measured(values)
-    family = Family(columns, 2, [0, 1])
+    family = LeastSquares(columns, 2, [0, 1])
     blocks = [columns.features(each)[: family.widths[each]] for each in (0, 1)]
     design, target = np.vstack([np.ones(400), *blocks, signals]).T[50:], columns.targets[2, 50:]
     left = target - design @ np.linalg.lstsq(design, target, rcond=None)[0]
@@ -56,15 +56,17 @@ def test_the_grid_agrees_with_the_exact_belief():
 @pytest.mark.parametrize("loadings", [STRAIGHT, CURVED], ids=["straight", "curved"])
 def test_a_driver_has_the_loadings_and_the_likelihood_of_factor_analysis(loadings):
     columns = measured(values := one_factor())
-    driver = fit_driver(loadings, [Family(columns, each, []) for each in range(4)], {})
+    confounder = fit_confounder(
+        loadings, [LeastSquares(columns, each, []) for each in range(4)], {}
+    )
     matrix = np.corrcoef(values.T)
     shares = 1 - fit_factors(matrix, 1).uniqueness
     information = -0.5 * len(values) * np.linalg.slogdet(matrix)[1]
-    assert [each.strength for each in driver.members] == pytest.approx(shares, abs=0.02)
+    assert [each.strength for each in confounder.members] == pytest.approx(shares, abs=0.02)
     assert shares == pytest.approx(LOADINGS**2, abs=0.04)
-    costs = sum(each.cost for each in driver.members)
-    assert driver.gain() + costs == pytest.approx(information, rel=0.01)
-    assert shared_nats(driver.members) == pytest.approx(information, rel=0.02)
+    costs = sum(each.cost for each in confounder.members)
+    assert confounder.gain() + costs == pytest.approx(information, rel=0.01)
+    assert shared_gain(confounder.members) == pytest.approx(information, rel=0.02)
 
 
 def test_each_column_is_expected_as_by_regression_on_the_others_present():

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from andrey_models.algebra import centred_gram
 from andrey_models.contingency import CENTRING_COST, STRENGTHS, ContingencyTables
-from andrey_models.design import MOST_EXTRA_OFFERS, Design, predict
-from andrey_models.entropy import noise_nats
-from andrey_models.marginals import find_heaps, spread_ties
+from andrey_models.design_matrix import MOST_EXTRA_OFFERS, DesignMatrix, predict
+from andrey_models.entropy import noise_nll
+from andrey_models.marginals import find_point_masses, spread_ties
 from andrey_models.ordinal import fit_levels
 from andrey_models.sample import Sample
 from andrey_models.selection import select
@@ -33,7 +33,7 @@ def sample_of(*columns):
 
 def design_of(*columns):
     encoded = sample_of(*columns).columns
-    return Design({at: each.features for at, each in enumerate(encoded)}, len(columns[0]))
+    return DesignMatrix({at: each.features for at, each in enumerate(encoded)}, len(columns[0]))
 
 
 def test_features_are_orthonormal_and_start_with_the_column():
@@ -74,14 +74,14 @@ def test_linear_gaussian_pairs_score_alike_both_ways():
 @pytest.mark.parametrize("law", [stats.norm, stats.uniform, stats.expon, stats.laplace, stats.t(3)])
 def test_noise_nats_is_n_times_the_entropy(law):
     draws = law.rvs(size=20_000, random_state=0)
-    assert noise_nats(draws) / len(draws) == pytest.approx(-law.logpdf(draws).mean(), abs=0.01)
+    assert noise_nll(draws) / len(draws) == pytest.approx(-law.logpdf(draws).mean(), abs=0.01)
 
 
 @pytest.mark.parametrize("rows", [50, 1000, 20_000])
 def test_gaussian_noise_seldom_passes_for_another_law(rows):
     samples = standardize(np.random.default_rng(rows).normal(size=(rows, 300))).T
     gaussian = 0.5 * rows * np.log(2 * np.pi * np.e)
-    assert np.mean([noise_nats(each) < gaussian - 1e-6 for each in samples]) < 0.04
+    assert np.mean([noise_nll(each) < gaussian - 1e-6 for each in samples]) < 0.04
 
 
 def test_ordered_levels_match_statsmodels():
@@ -89,7 +89,7 @@ def test_ordered_levels_match_statsmodels():
     levels = np.digitize(1.5 * cause + noise, [-1, 0, 0.5, 2])
     fit = fit_levels(levels, design_of(cause), {0: 3.0})
     peer = OrderedModel(levels, standardize(cause), distr="probit").fit(method="bfgs", disp=False)
-    assert fit.nats == pytest.approx(-peer.llf, abs=0.02)
+    assert fit.nll == pytest.approx(-peer.llf, abs=0.02)
     assert fit.centre.coefficients == pytest.approx(peer.params[:1], abs=0.02)
 
 
@@ -107,13 +107,13 @@ def test_a_contingency_table_scores_as_a_polya_urn_and_finds_causes_that_act_onl
     effect = (causes[0] + causes[2] + (rng.random(200) < 0.1)) % 2
 
     def urn(parents, prior):
-        seen, nats = Counter(), 0.0
+        seen, nll = Counter(), 0.0
         for level, *cell in zip(effect, *(causes[each] for each in parents), strict=True):
-            nats -= np.log(
+            nll -= np.log(
                 (seen[level, *cell] + prior[level]) / (seen[0, *cell] + seen[1, *cell] + sum(prior))
             )
             seen[level, *cell] += 1
-        return nats
+        return nll
 
     def best(parents):
         centres = [(np.ones(2), 0), (2 * np.bincount(effect) / 200, CENTRING_COST)]
@@ -130,8 +130,8 @@ def test_rounding_is_undone_and_only_a_heap_is_a_heap():
     spread = spread_ties(rounded, rng)
     assert len(np.unique(spread)) == ROWS
     np.testing.assert_array_equal(spread.round(), rounded)
-    assert find_heaps(rounded).tolist() == []
-    assert find_heaps(np.maximum(spread, 1.25)).tolist() == [1.25]
+    assert find_point_masses(rounded).tolist() == []
+    assert find_point_masses(np.maximum(spread, 1.25)).tolist() == [1.25]
 
 
 def test_predictions_rebuild_the_fits_own_residual():

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from andrey_rows.clock import read_clock
+from andrey_rows.detrending import read_clock
 from andrey_rows.lags import _shortlists
 from andrey_rows.timeline import count_steps
 

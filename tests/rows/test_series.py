@@ -15,8 +15,8 @@ def found(result):
 
 def with_course(data, period=24):
     steps = np.arange(len(data))[:, None]
-    swing = 2 * np.sin(2 * np.pi * steps / period + np.arange(data.shape[1]))
-    return data + swing + 6 * steps / len(data) * [1, -1, 2, 1]
+    season = 2 * np.sin(2 * np.pi * steps / period + np.arange(data.shape[1]))
+    return data + season + 6 * steps / len(data) * [1, -1, 2, 1]
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -31,7 +31,7 @@ def test_stamps_in_any_order_with_gaps_a_drift_and_a_daily_swing():
     data = with_course(series(0, 700)).assign(when=pd.date_range("2024", periods=700, freq="h"))
     data = data.sample(frac=0.95, random_state=0)
     result = discover(data, time="when")
-    assert found(result) == LINKS and "a daily swing" in result.notes[0]
+    assert found(result) == LINKS and "daily seasonality" in result.notes[0]
     assert "time=False" not in result.notes[0]
     assert discover(data.sort_values("a")).edges.equals(result.edges)
     assert not any(each["doubts"] for each in result.diagnose().diagnostics.columns)

@@ -108,7 +108,11 @@ def _linked(table: Table, edge: Edge, skeleton: Skeleton, clues: Clues) -> dict[
         models[way] = sample.fit(effect, prices).name if described else "additive"
     sense = 1 if clues.arcs[0, 0] == places.index(edge.cause) else -1
     margin = max(sense * float((clues.margins.lead if clues.leads is None else clues.leads)[0]), 0)
-    fits = f"fits better than the reverse by {margin:,.1f} nats" if margin else "fits no better"
+    fits = (
+        f"fits better than the reverse by {margin:,.1f} in log-likelihood"
+        if margin
+        else "fits no better"
+    )
     return {
         "verdict": "directed" if edge.directed else "undecided",
         "leaning": leaning,

@@ -33,12 +33,12 @@ class Linear(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """``nats`` is the negative log-likelihood, and ``cost`` that of everything fitted but edges.
+    """``nll`` is the negative log-likelihood, and ``cost`` that of everything fitted but edges.
 
     ``residual`` is scaled, with a value for each row. Ordered levels lie between ``cuts``.
     """
 
-    nats: float
+    nll: float
     cost: float
     parents: frozenset[int]
     residual: Floats
@@ -47,10 +47,10 @@ class Fit(NamedTuple):
     cuts: Floats = np.zeros(0)
 
     def score(self, prices: Mapping[int, float]) -> float:
-        return self.nats + self.cost + sum(prices[parent] for parent in self.parents)
+        return self.nll + self.cost + sum(prices[parent] for parent in self.parents)
 
 
-class Design:
+class DesignMatrix:
     """``matrix`` has a row for each feature of each offer, and a last row for the target."""
 
     priors = spread_priors = PRIORS

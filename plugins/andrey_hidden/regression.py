@@ -35,7 +35,7 @@ class Regression(NamedTuple):
     cross: Floats
 
 
-class Family:
+class LeastSquares:
     """Least squares for ``effect`` on any of ``parents``, on the rows that hold them all.
 
     Each parent keeps as many features as paid in the full regression, which is ``found``.
@@ -69,7 +69,7 @@ class Family:
         self._lay_out({each: blocks[each][:width] for each, width in self.widths.items()})
         self.found = self.regress(self.parents)
 
-    def within(self, group: frozenset[int]) -> "Family":
+    def within(self, group: frozenset[int]) -> "LeastSquares":
         """With every parent outside ``group`` fixed whose work least squares cannot see.
 
         The search found it in the spread or in a product, so it is not for this fit to drop.
@@ -80,11 +80,11 @@ class Family:
 
     @cached_property
     def _unseen(self) -> frozenset[int]:
-        found = self.nats(self.found.left)
+        found = self.nll(self.found.left)
         return frozenset(
             each
             for each in self.parents
-            if self.nats(self.regress(self.parents - {each}).left) - found
+            if self.nll(self.regress(self.parents - {each}).left) - found
             < self.price(each) - EDGE_PRICE
         )
 
@@ -93,13 +93,13 @@ class Family:
         centred = features - (features.sum(axis=-1, where=self.present) / self.rows)[..., None]
         return centred if self.rows == len(self.present) else centred * self.present
 
-    def nats(self, residual: Floats) -> float:
+    def nll(self, residual: Floats) -> float:
         """The Gaussian code length of a residual, up to a constant."""
         return 0.5 * self.rows * math.log(residual @ residual / self.rows + RIDGE)
 
     def score(self, fit: Regression) -> float:
         """The code length of a regression with its parents; lower is better."""
-        return self.nats(fit.left) + fit.cost
+        return self.nll(fit.left) + fit.cost
 
     def price(self, parent: int) -> float:
         """What the edge from ``parent`` costs."""
@@ -142,7 +142,7 @@ class Family:
         products = (self._design[self._places[parent][:2], None] * others).reshape(
             -1, len(self.target)
         )
-        gain = self.nats(self.found.left) - self.nats(self.regress(self.parents, products).left)
+        gain = self.nll(self.found.left) - self.nll(self.regress(self.parents, products).left)
         return gain > 2 * EDGE_PRICE + FEATURE_COST * len(products)
 
     def rest_beside(self, parents: Iterable[int], signal: Floats) -> Floats:

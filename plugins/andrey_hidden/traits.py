@@ -18,7 +18,7 @@ from andrey_hidden.measured import Measured
 from andrey_hidden.seeds import Group
 
 # The usual advice for a factor analysis.
-LEAST_ROWS = 100
+LEAST_FACTOR_ROWS = 100
 
 
 class Traits(NamedTuple):
@@ -53,7 +53,7 @@ def find_traits(problem: Problem, columns: Measured) -> Traits:
     """
     free = np.flatnonzero(columns.drivable).tolist()
     # In a series the past must be taken out first, which is the search's work.
-    if columns.rows < LEAST_ROWS or len(free) < LEAST_ITEMS or columns.problem.past:
+    if columns.rows < LEAST_FACTOR_ROWS or len(free) < LEAST_ITEMS or columns.problem.past:
         return Traits(problem)
     covariates = frozenset(np.flatnonzero(columns.unmoved).tolist())
     stated = None

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from andrey_core.edge import HiddenCause
-from andrey_hidden.before import Traits
-from andrey_hidden.driver import Driver, Member
 from andrey_hidden.groups import Groups
 from andrey_hidden.measured import Measured
+from andrey_hidden.one_factor import Confounder, Member
 from andrey_hidden.seeds import Group, Seeds
-from andrey_hidden.trials import TREE, Trial
+from andrey_hidden.traits import Traits
+from andrey_hidden.trials import TREE_LEAD, Trial
 
 # The search gives up once this many seeds have failed, and one more for so many columns.
 PATIENCE, COLUMNS_A_TRY = 8, 20
@@ -47,7 +47,7 @@ def explain(
         parents: Each column's parents, as the search found them.
         order: Its causal order.
         traits: What was found before the search.
-        trusted: Whether the table seems to obey the search's model. In one that does not, curves
+        trusted: Whether the table seems to fit the search's model. In one that does not, curves
             would fit any oddity, so loadings are straight and no pair is tried.
 
     Returns:
@@ -67,7 +67,7 @@ def explain(
     stated, own = columns.problem.knowledge.hidden, frozenset(range(columns.count))
     groups = Groups(columns, [each & own for each in parents], order, trusted)
     for group in traits.groups if stated is None else map(frozenset, stated):
-        groups.accept(groups.new_trial(group, group not in traits.groups).driver)
+        groups.accept(groups.new_trial(group, group not in traits.groups).confounder)
     close: list[Group] = []
     # In a table of two columns, nothing but the shape of the noise could speak for a hidden cause.
     kinds = [Seeds.clusters, Seeds.pairs] if trusted and len(parents) > 2 else [Seeds.clusters]
@@ -79,7 +79,7 @@ def explain(
         more = SPARSE_PATIENCE * (seeds is Seeds.widened)
         close += _accept_best(groups, _grown(groups, offered, patience + more))
     groups.relate()
-    close += [driver.effects for driver in groups.drivers]
+    close += [confounder.effects for confounder in groups.confounders]
     items = frozenset().union(*traits.groups)
 
     def is_doubtful(cause: int, effect: int) -> bool:
@@ -88,7 +88,7 @@ def explain(
         return among_items or any(link <= group for group in close)
 
     return Explained(
-        [_described(driver) for driver in groups.drivers],
+        [_described(confounder) for confounder in groups.confounders],
         [kept | (found - own) for kept, found in zip(groups.parents, parents, strict=True)],
         {
             frozenset({cause, effect})
@@ -110,7 +110,7 @@ def _accept_best(groups: Groups, trials: list[Trial]) -> list[Group]:
         if best.verdict <= best.bar:
             close.append(best.group)
             continue
-        groups.accept(best.driver)
+        groups.accept(best.confounder)
         trials = [
             groups.improved(groups.trial(each.group)) if each.group & best.group else each
             for each in trials
@@ -133,17 +133,17 @@ def _grown(groups: Groups, seeds: Sequence[Group], patience: int) -> list[Trial]
 
 def _is_taken(groups: Groups, group: Group) -> bool:
     """Two hidden causes share one column at most, or they could not be told apart."""
-    return any(len(group & driver.effects) > 1 for driver in groups.drivers)
+    return any(len(group & confounder.effects) > 1 for confounder in groups.confounders)
 
 
 def _covers(trial: Trial, seed: Group) -> bool:
-    if len(trial.group) > 3 and trial.verdict > SURELY * min(trial.bar, TREE):
+    if len(trial.group) > 3 and trial.verdict > SURELY * min(trial.bar, TREE_LEAD):
         return len(seed & trial.group) > 1
     return seed == trial.group or (seed < trial.group and trial.verdict > 0)
 
 
-def _described(driver: Driver) -> HiddenCause:
-    members = sorted(driver.members, key=lambda member: member.family.effect)
+def _described(confounder: Confounder) -> HiddenCause:
+    members = sorted(confounder.members, key=lambda member: member.family.effect)
     # A hidden cause has no sign of its own, so it is turned to raise its strongest effect.
     turn = np.sign(max(members, key=lambda member: member.strength).curve[0])
     return HiddenCause(

@@ -1,4 +1,4 @@
-"""Drifts, shifts in level and regular swings: what the clock alone does to the columns of a series.
+"""Drifts, shifts in level and seasons: what the clock alone does to the columns of a series.
 
 A wave is kept only if some column needs it beside that column's own past, which by itself makes
 slow waves too.
@@ -15,7 +15,7 @@ from andrey_core.numerics import Bools, Floats, Ints
 from andrey_core.parts import Timeline
 from andrey_rows.peaks import sharpest_peak
 from andrey_rows.timeline import DAY
-from andrey_rows.trends import drift_terms, swing_terms
+from andrey_rows.trends import drift_terms, seasonal_terms
 
 CALENDAR = {"daily": DAY, "weekly": 7 * DAY, "yearly": 365.2425 * DAY}
 # Enough for the two rush hours of a day, and for each month of a year.
@@ -27,7 +27,7 @@ MOST_PEAKS = MOST_SHIFTS = 6
 SHIFT = "a shift in level"
 # Shorter stretches are events, which may well be what links the columns.
 LEAST_STRETCH = 20
-MOST_ROWS = 20_000
+MOST_TREND_ROWS = 20_000
 
 
 class Clock(NamedTuple):
@@ -83,10 +83,10 @@ def _read(
     # Many units that share their steps can pin down every one of them.
     most = min(DRIFT_BLOCKS[-1], len(scores) // ROWS_PER_TERM, int(np.ptp(line.steps)))
     terms, drift, periods, seasons = drift_terms(line.steps, most), 0, [], []
-    for _ in range(2):  # a drift can hide a swing, and a swing a drift
+    for _ in range(2):  # a drift can hide a season, and a season a drift
         for name, period in CALENDAR.items():
             if dates is not None and 3 * line.step <= period <= np.ptp(dates) / 1.5:
-                seasons += choice.offer_swing(f"a {name} swing", dates, period, line.step)
+                seasons += choice.offer_season(f"{name} seasonality", dates, period, line.step)
         for first, last in pairwise(DRIFT_BLOCKS):
             if first < most and choice.offer("a drift", terms[:, first:last]):
                 drift = max(drift, min(last, most))
@@ -94,7 +94,9 @@ def _read(
         if not (period := sharpest_peak(choice.left_over(), line.steps)):
             break
         if not (
-            taken := choice.offer_swing(f"a swing of {period:.3g} steps", line.steps, period, 1)
+            taken := choice.offer_season(
+                f"seasonality of {period:.3g} steps", line.steps, period, 1
+            )
         ):
             break
         periods += taken
@@ -112,7 +114,7 @@ class _Choice:
         before = np.where(line.earlier(2) < 0, last, line.earlier(2))
         self.units, self.scores = line.units, centred(scores, line.units)
         self.pasts = last, before
-        self.rows = rows = thinned(np.flatnonzero(last >= 0), MOST_ROWS)
+        self.rows = rows = thinned(np.flatnonzero(last >= 0), MOST_TREND_ROWS)
         self.left = self.scores[np.stack([rows, last[rows], before[rows]])]
         self.known = np.column_stack([np.ones(len(scores)), centred(regimes, line.units)])
         self.basis = orth(self.known[rows], rcond=1e-6)
@@ -142,12 +144,14 @@ class _Choice:
         self.names.append(name)
         return True
 
-    def offer_swing(
+    def offer_season(
         self, name: str, times: Floats | Ints, period: float, step: float
     ) -> list[float]:
         """Offers each harmonic that such a ``step`` can show, and gives the periods taken."""
         harmonics = range(1, min(HARMONICS, int(period / step / 1.95)) + 1)
-        return [period / k for k in harmonics if self.offer(name, swing_terms(times, period / k))]
+        return [
+            period / k for k in harmonics if self.offer(name, seasonal_terms(times, period / k))
+        ]
 
     def sharpest_shift(self, steps: Ints) -> int:
         """The step from which some column's level differs most; 0 if the series is too short."""

@@ -1,8 +1,8 @@
-"""Columns that are constant within units: they have as many rows as there are units.
+"""Invariants, the columns that are constant within units: they have one row for each unit.
 
 They get a fit of their own, on one row a unit. There each varying column is represented by its
-unit's level: its mean, less what its causes within the unit account for. A trait that acts on it
-only through such a cause then has no edge to it.
+unit's level: its mean, less what its causes within the unit account for. An invariant that acts on
+it only through such a cause then has no edge to it.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -27,7 +27,7 @@ from andrey_rows.units import LEAST_UNITS
 # A constant is rarely the effect of what varies, but an outcome recorded once for each unit can
 # be. So this direction leans, and is never supported by the data alone.
 CONFIDENCE = 0.8
-MOST_LEVELS = 8
+MOST_INDICATORS = 8
 
 
 def between_units(
@@ -37,8 +37,8 @@ def between_units(
     knowledge: Constraints,
     fit: Callable[[Table, Constraints], Result],
 ) -> tuple[list[Edge], Sequence[Change] | None]:
-    """The edges that have a trait at one end, from a ``fit`` of independent rows; and the changes,
-    if whole units were put under each condition.
+    """The edges at an invariant, from a ``fit`` of independent rows; and the changes, if whole
+    units were put under each condition.
 
     ``within`` are the edges among the varying columns. All are by their indices in ``table``.
     """
@@ -46,12 +46,12 @@ def between_units(
     if units is None:
         return [], None
     assigned = arranged.assigned
-    if not len(arranged.traits) and not assigned:
+    if not len(arranged.invariants) and not assigned:
         return [], None
     columns = np.concatenate(
-        [arranged.traits, arranged.columns, [condition] * bool(assigned)]
+        [arranged.invariants, arranged.columns, [condition] * bool(assigned)]
     ).astype(int)
-    known = _unit_knowledge(knowledge, columns, len(arranged.traits), within)
+    known = _unit_knowledge(knowledge, columns, len(arranged.invariants), within)
     if arranged.units < LEAST_UNITS:
         for ends in columns[np.argwhere(known.required)]:
             raise KnowledgeError(
@@ -106,16 +106,16 @@ def _unit_table(
 
 
 def _unit_knowledge(
-    knowledge: Constraints, columns: Ints, traits: int, within: Iterable[Edge]
+    knowledge: Constraints, columns: Ints, invariants: int, within: Iterable[Edge]
 ) -> Constraints:
-    """Only edges that have a trait at one end; from it, unless the knowledge rules that way out."""
+    """Only edges at an invariant; from it, unless the knowledge rules that way out."""
     precedes = knowledge.precedes.copy()
     for edge in within:
         precedes[edge.cause, edge.effect] |= not edge.lag
     known = attrs.evolve(knowledge, precedes=precedes)
     known = known.take(columns)
-    trait = np.arange(len(known.required)) < traits
-    open_ways = trait[:, None] | (trait & ~known.permitted.T)
+    invariant = np.arange(len(known.required)) < invariants
+    open_ways = invariant[:, None] | (invariant & ~known.permitted.T)
     return attrs.evolve(
         known, required=known.required & open_ways, permitted=known.permitted & open_ways, hidden=()
     )
@@ -125,7 +125,7 @@ def _features(values: Floats, text: bool) -> Floats:
     if text:
         codes = codes_of(values)
         return 1.0 * (
-            codes[:, None] == np.argsort(-np.bincount(codes), kind="stable")[:MOST_LEVELS]
+            codes[:, None] == np.argsort(-np.bincount(codes), kind="stable")[:MOST_INDICATORS]
         )
     curves = np.polynomial.legendre.legvander(rank_scores(values[:, None])[:, 0] / 3**0.5, 5)
     return np.column_stack([tamed(values[:, None]), curves[:, 1:]])

@@ -3,14 +3,14 @@
 import numpy as np
 
 from andrey_cleaning.draft import Draft
-from andrey_cleaning.placeholders import is_customary, spelt
+from andrey_cleaning.missing_codes import is_customary, spelt
 from andrey_core.numerics import Floats
 
 # In distances from the median to the 5% or 95% point: 3.8 standard deviations of a normal column.
 FAR_OUT = 2.3
 # More rows than this are a group of their own, such as those who bought nothing.
 MOST_FILLED_SHARE = 0.1
-MOST_WILD_SHARE = 0.02
+MOST_OUTLYING_SHARE = 0.02
 LEAST_UNUSUAL_CELLS = 5
 # A Pareto tail leaves a gap of this many nats once in 400 tables.
 LEAST_SURPRISE = 6
@@ -63,7 +63,7 @@ def _is_far(value: float, others: Floats) -> bool:
     return outside and np.mean(others == value) < MOST_FILLED_SHARE
 
 
-def empty_wild_rows(draft: Draft) -> None:
+def empty_outlying_rows(draft: Draft) -> None:
     """A heavy tail also passes from a cause to its effects, but it has rows at every distance."""
     columns = [index for index in draft.measurements if np.ptp(draft.profiles[index].quantiles)]
     if len(columns) < 2:
@@ -76,7 +76,7 @@ def empty_wild_rows(draft: Draft) -> None:
         return
     distances = np.column_stack([_distances(draft, index) for index in columns])
     typical = np.partition(distances, (len(columns) - 1) // 2)[:, (len(columns) - 1) // 2]
-    most = min(suspects, max(int(MOST_WILD_SHARE * len(typical)), 1))
+    most = min(suspects, max(int(MOST_OUTLYING_SHARE * len(typical)), 1))
     tail = min(TAIL_ROWS, len(typical) // 4)
     order = np.argsort(-typical)[: most + tail + 1]
     logs = np.log(np.maximum(typical[order], 1e-9))

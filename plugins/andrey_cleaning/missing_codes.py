@@ -17,7 +17,7 @@ APART, FAR, VERY_FAR = 1, 3, 15
 _CUSTOMARY = re.compile(r"-9|-?(9+[6-9]|7{2,}|8{2,})|-?99+\.9+|-999\.25")
 
 
-def empty_placeholders(draft: Draft) -> None:
+def empty_missing_codes(draft: Draft) -> None:
     found = defaultdict(list)
     for index in draft.numbers:
         if codes := _codes(draft.profiles[index]):
@@ -71,14 +71,14 @@ def _end_is_codes(distinct: Floats, counts: Ints, size: int) -> bool:
     if all(map(is_customary, codes)):
         unmistakable = distance >= FAR and (codes[-1] < 0 or codes[-1] >= 99)
         return bool(unmistakable or counts[:size].max() > 1)
-    # A heap of zeros is a reading: no dose, no income.
+    # A pile of zeros is a reading: no dose, no income.
     if distance < FAR or 0 in codes or counts[:size].min() < 2:
         return False
     if counts[:size].sum() > counts[size:].sum() or np.abs(np.diff(readings)).max() > span / 2:
         return False  # the readings are themselves few, or far apart as in a heavy tail
     # Where rows are grouped or copied, an honest outlier repeats, but so do its neighbours.
-    heaped = counts[:size].min() >= 2 * np.median(counts[size : size + FEW_VALUES])
-    return bool(heaped if len(readings) > FEW_VALUES else distance >= VERY_FAR)
+    massed = counts[:size].min() >= 2 * np.median(counts[size : size + FEW_VALUES])
+    return bool(massed if len(readings) > FEW_VALUES else distance >= VERY_FAR)
 
 
 def _are_survey_codes(codes: Floats, readings: Floats) -> bool:

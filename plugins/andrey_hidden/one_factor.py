@@ -12,7 +12,7 @@ import numpy as np
 
 from andrey_core.numerics import Floats
 from andrey_hidden.beliefs import Loadings
-from andrey_hidden.family import RIDGE, Family, Regression
+from andrey_hidden.regression import RIDGE, LeastSquares, Regression
 
 # The log odds against a column's being a member, given that the hidden cause exists.
 MEMBER_PRICE = 2.0
@@ -33,7 +33,7 @@ LEAST_NOISE = 0.15
 class Member(NamedTuple):
     """``fit.rest`` is ``curve`` of the hidden cause plus noise; ``cost`` is that of the curve."""
 
-    family: Family
+    family: LeastSquares
     fit: Regression
     curve: Floats
     noise: float
@@ -48,14 +48,14 @@ class Member(NamedTuple):
     def worth(self) -> float:
         """The nats that the hidden cause saves on this column, after its cost."""
         plain = self.family.regress(self.fit.parents)
-        return self.family.nats(plain.left) - self.family.nats(self.fit.left) - self.cost
+        return self.family.nll(plain.left) - self.family.nll(self.fit.left) - self.cost
 
     def evidence(self, loadings: Loadings) -> Floats:
         """What this column says of the hidden cause."""
         return loadings.evidence(self.fit.rest, self.family.present, self.curve, self.noise)
 
 
-class Driver(NamedTuple):
+class Confounder(NamedTuple):
     """``members`` are in causal order. ``prior`` is the evidence of the hidden cause's context."""
 
     loadings: Loadings
@@ -80,7 +80,7 @@ class Driver(NamedTuple):
         for member in self.members:
             family, fit = member.family, member.fit
             signal = family.centred(member.curve @ self.loadings.belief(earlier).means)
-            gain += family.score(family.found) - family.nats(fit.rest - signal)
+            gain += family.score(family.found) - family.nll(fit.rest - signal)
             gain -= fit.cost + member.cost
             earlier += member.evidence(self.loadings)
         return gain
@@ -88,7 +88,7 @@ class Driver(NamedTuple):
 
 def load(
     loadings: Loadings,
-    family: Family,
+    family: LeastSquares,
     parents: frozenset[int],
     evidence: Floats,
     tolls: Mapping[int, float] | None = None,
@@ -112,12 +112,12 @@ def load(
     return Member(family, fit._replace(rest=rest, left=left), curve, noise, cost)
 
 
-def fit_driver(
+def fit_confounder(
     loadings: Loadings,
-    families: Sequence[Family],
+    families: Sequence[LeastSquares],
     tolls: Mapping[int, float],
     context: Floats | None = None,
-) -> Driver:
+) -> Confounder:
     """Fits a hidden cause behind ``families``, which start without the parents that have a toll.
 
     The hidden cause may itself follow ``context``, a matrix of features by rows.
@@ -137,10 +137,10 @@ def fit_driver(
             )
             own[index] = members[index].evidence(loadings)
             total += own[index]
-    return Driver(loadings, members, prior)
+    return Confounder(loadings, members, prior)
 
 
-def _first_guess(families: Sequence[Family], tolls: Mapping[int, float]) -> list[Member]:
+def _first_guess(families: Sequence[LeastSquares], tolls: Mapping[int, float]) -> list[Member]:
     """Straight loadings along the first principal axis, the largest explaining half."""
     fits = [family.regress(family.parents.difference(tolls)) for family in families]
     rests = np.array([fit.rest for fit in fits])

@@ -8,7 +8,7 @@ from andrey_models.identifiers import names_an_identifier
 from andrey_models.usable import MOST_LEVELS
 
 from andrey_cleaning.draft import FEW_VALUES, Draft
-from andrey_cleaning.placeholders import spelt
+from andrey_cleaning.missing_codes import spelt
 from andrey_core.numerics import Ints
 from andrey_core.table import Column
 
@@ -50,7 +50,7 @@ def recode_unordered(draft: Draft) -> None:
         rough = others & (found.somewhere if index in named else found.most)
         moved, share = rough | (others & found.differs), LEAST_ROUGH_SHARE / (1 + (index in named))
         jumps = rough.any() and found.jumps[moved].sum() > share * found.codes[moved].sum()
-        if jumps and (index in named or not _is_a_trait(draft, index)):
+        if jumps and (index in named or not _is_invariant(draft, index)):
             unordered[index] = np.where(codes < 0, np.nan, codes)
     for index, values in unordered.items():
         levels = tuple(map(spelt, draft.profiles[index].distinct))
@@ -80,7 +80,7 @@ def _levels(draft: Draft, index: int) -> Ints:
     return np.searchsorted(draft.profiles[index].distinct, draft.values[:, index])
 
 
-def _is_a_trait(draft: Draft, index: int) -> bool:
+def _is_invariant(draft: Draft, index: int) -> bool:
     """Whether the column is constant within the groups of another, as age is within patients.
 
     Its values then jump because each stands for a few of those groups.
