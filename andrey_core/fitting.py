@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 
 from andrey_core import registry
-from andrey_core.config import name_of, spec_of
+from andrey_core.config import name_of, part_within, spec_of
 from andrey_core.defaults import DEFAULTS
 from andrey_core.display import briefly
 from andrey_core.errors import (
@@ -136,11 +136,13 @@ def check_roles(estimator: Estimator, roles: Roles) -> None:
     for role, fault in ROLES_IN_WORDS.items():
         declared = roles.given.get(role, False) is not False
         if declared and not getattr(takes_of(estimator), role):
-            raise ConfigError(
-                f"{name_of(estimator)} {fault}. The default method of discover, "
-                f"{DEFAULTS['discover'].partition(':')[2]}, can.",
-                (role,),
+            default = DEFAULTS["discover"].partition(":")[2]
+            message = (
+                f"{name_of(estimator)} {fault}. The default method of discover, {default}, can."
             )
+            if row_model := part_within(estimator, "row_model"):
+                message = f"The row model {name_of(row_model)!r} {fault}. The default one can."
+            raise ConfigError(message, (role,))
         if role in roles.columns and getattr(estimator, "pair", False):
             raise ConfigError(
                 f"{name_of(estimator)} takes two columns, and no third for the {role}. Use "
@@ -167,9 +169,11 @@ def check_taken(estimator: Estimator, table: Table, knowledge: Constraints) -> N
         if not takes.empty_cells:
             require_no_empty_cells(measured, method)
     if knowledge.hidden and not takes.hidden:
+        finder = part_within(estimator, "hidden_finder")
+        refuser = f"the hidden finder {name_of(finder)!r}" if finder else method
         raise KnowledgeError(
-            f"The knowledge states a hidden cause, which {method} cannot take. Remove it, or use "
-            "the default method."
+            f"The knowledge states a hidden cause, which {refuser} cannot take. Remove it, or use "
+            f"the default {'one' if finder else 'method'}."
         )
     for cause, at in np.argwhere(knowledge.required[:, list(table.design.role_columns)]):
         effect = table.labels[table.design.role_columns[at]]

@@ -63,10 +63,10 @@ def _margins(skeleton: Skeleton, arcs: list[Arc]) -> Margins:
 
 def _alone(problem: Problem, cause: int, effect: int) -> Floats:
     """The values of ``LEADS`` for the one link of two columns."""
-    scores = (
-        build("score", builtin(each)).bind(problem, 1) for each in ("location_scale", "additive")
-    )
-    full, additive = (lead(score, cause, effect, frozenset()) for score in scores)
+    score = build("score", builtin("location_scale")).bind(problem, 1)
+    full, smooth = lead(score, cause, effect, frozenset()), AdditiveModel(problem.shared(Sample))
+    price = score.penalty(cause, effect)
+    additive = smooth.best(cause, {effect: price})[0] - smooth.best(effect, {cause: price})[0]
     plain = problem.shared(Sample).freedom == 1 and not problem.categories.any()
     close = close_lead(problem.values, problem.settings.seed) if plain else None
     return np.array([full if close is None else close * (effect - cause), full, additive])

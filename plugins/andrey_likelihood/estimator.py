@@ -1,10 +1,11 @@
 """The default method: a composition of six parts, each chosen by name."""
 
 import attrs
+import numpy as np
 from andrey_models.usable import LEAST_FILLED, unusable
 
 from andrey_core.config import name_of
-from andrey_core.errors import ConfigError, KnowledgeError
+from andrey_core.errors import ConfigError, KnowledgeError, PluginError
 from andrey_core.hooks import stage
 from andrey_core.knowledge import Constraints
 from andrey_core.numerics.threads import one_blas_thread
@@ -63,7 +64,6 @@ class Likelihood(Parameters):
 
     Reference: Peters, Janzing and Schölkopf (2017), Elements of Causal Inference, chapters 4 and 7.
 
-    >>> import numpy as np
     >>> from andrey_core import discover
     >>> x, noise = np.random.default_rng(0).normal(size=(2, 500))
     >>> bowl = {"x": x, "y": np.cos(2 * x) + 0.5 * noise}
@@ -110,7 +110,10 @@ class Likelihood(Parameters):
     def _solve(self, problem: Problem) -> Solution:
         skeleton = self.hidden_finder.explain(problem, self._search)
         with stage("Weighing the directions"):
-            edges = edges_of(skeleton, self.orienter.log_odds(skeleton), problem)
+            log_odds = np.asarray(self.orienter.log_odds(skeleton), float)
+            if log_odds.shape != (len(skeleton.arcs),) or np.isnan(log_odds).any():
+                raise PluginError(f"{name_of(self.orienter)} did not give each link one log-odds.")
+            edges = edges_of(skeleton, log_odds, problem)
         return Solution(edges, skeleton.hidden, skeleton.unfinished)
 
     def _search(self, problem: Problem) -> Skeleton:

@@ -12,25 +12,6 @@ from andrey_scores.prices import Prices
 
 
 @attrs.frozen(kw_only=True)
-class Additive:
-    """The marginal likelihood of an additive model: a smooth term for each parent.
-
-    It reads only cached Gram blocks, on a scale near the ranks, so it is quick and no outlier leads
-    it. Curved links can show their direction; straight ones score the same both ways.
-
-    Reference: Bühlmann, Peters and Ernest (2014), CAM.
-
-    >>> from andrey_core.testing import samples
-    >>> score = Additive().bind(Problem.of(samples.table()), edges=2)
-    >>> sorted(score.best_parents(3, frozenset([0, 2])).parents)
-    [0]
-    """
-
-    def bind(self, problem: Problem, edges: int) -> BoundScore:
-        return AdditiveScore(problem, Prices.expecting(edges, problem.required))
-
-
-@attrs.frozen(kw_only=True)
 class LocationScale:
     """The marginal likelihood of a location-scale model, with noise of any law.
 
@@ -57,8 +38,10 @@ class _Refinable(AdditiveScore):
 
 @attrs.frozen(kw_only=True)
 class PenalisedLikelihood:
-    """The default: the additive score, which a search may refine into the location-scale score.
+    """The default: a quick additive score, which a search may refine into the location-scale score.
 
+    The additive model (Bühlmann, Peters and Ernest 2014) has a smooth term for each parent, on a
+    scale near the ranks, so no outlier leads it.
     A table that has only categories is scored from its counts, by the Dirichlet marginal likelihood
     (Cooper and Herskovits 1992). An edge costs log(columns² / edges), and at least 2.
 
