@@ -117,5 +117,7 @@ def part_within(component: Any, kind: str) -> Any:
     values = attrs.asdict(component, recurse=False) if attrs.has(type(component)) else component
     if not isinstance(values, Mapping):
         return None
-    inner = (part_within(value, kind) for value in values.values())
-    return values.get(kind) or next(filter(None, inner), None)
+    own = values.get(kind)
+    if methods_of(own, kind) or (isinstance(own, Mapping) and "use" in own):
+        return own
+    return next(filter(None, (part_within(value, kind) for value in values.values())), None)

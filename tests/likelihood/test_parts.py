@@ -6,7 +6,16 @@ import pandas as pd
 import pytest
 from andrey_bench.simulation import simulate
 
-from andrey_core import ConfigError, Knowledge, KnowledgeError, PluginError, discover, load
+from andrey_core import (
+    ConfigError,
+    Knowledge,
+    KnowledgeError,
+    PluginError,
+    Result,
+    build,
+    discover,
+    load,
+)
 
 TABLES = {
     "dense": simulate("rounded", rows=400, columns=7, edges=14, text=0.3, seed=1).table.round(),
@@ -90,3 +99,16 @@ def test_every_score_finds_straight_links_in_every_kind_of_table(score, more):
     edges = discover(made.table, score=score, **made.design).edges.query("cause != effect")
     found = set(map(frozenset, zip(edges.cause, edges.effect, strict=True)))
     assert len(found ^ {frozenset(edge[:2]) for edge in made.edges if edge[0] != edge[1]}) <= 1
+
+
+@pytest.mark.parametrize("value", [True, "thorough", {"level": 2}], ids=str)
+def test_a_parameter_that_only_shares_a_parts_name_is_not_taken_for_that_part(value):
+    @attrs.frozen
+    class Other:
+        cleaner: object
+
+        def fit(self, table, knowledge, seed):
+            return Result.of(table, [], range(table.shape[1]))
+
+    result = discover(TABLES["dense"], method=Other(value))
+    assert result.part("cleaner") == build("cleaner", "likelihood")
