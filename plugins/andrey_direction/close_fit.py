@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
-from andrey_models.density import fit_densities
+from andrey_models.density import Density
 from andrey_models.design_matrix import DesignMatrix
 from andrey_models.entropy import noise_nll
 from andrey_models.gaussian_process import matern_features, ordered_features, spaced_points
@@ -39,9 +39,8 @@ class Variable:
 
     def __init__(self, values: Floats, rng: np.random.Generator) -> None:
         untied = spread_ties(values, rng) + LEAST_JITTER * rng.normal(size=len(values))
-        tailed, self.law = fit_densities(untied)
-        self.warp = tailed.warp
-        self.alone = self.law.nll + self.law.cost
+        self.density = Density(untied)
+        self.alone = self.density.nll + self.density.cost
 
 
 def close_lead(values: Floats, seed: int) -> float | None:
@@ -64,49 +63,66 @@ def _centred(column: Floats) -> Floats:
     return (offsets / np.median(np.abs(offsets[offsets != 0]))).round(9)
 
 
-class _Processes(DesignMatrix):
-    """The terms of one cause: a ``line``, and Matérn processes along its ``warped`` values."""
+class _Block(NamedTuple):
+    """Features by rows, the priors that their coefficients may have, and what each costs."""
 
-    def __init__(self, warped: Floats, line: Floats) -> None:
-        def process(knots: int, free: list[Floats], rough: bool) -> tuple[Floats, Floats]:
-            points = spaced_points(np.sort(warped), knots)
-            return ordered_features(
-                matern_features(warped, points, LENGTH_SCALE, rough=rough), free
-            )
+    features: Floats
+    priors: Priors
+    costs: Floats
 
-        (bends, sizes), (self._swells, spreads) = process(24, [line], False), process(14, [], True)
-        self.matrix = np.vstack([standardize(line), bends, np.zeros(len(line))])
-        curves, costs = _priors(np.outer(np.append(0, _MEAN_AMPLITUDES), sizes))
-        self.priors = Priors.of(np.column_stack([np.full(len(curves), FREE), curves]))
-        self.offers = [Offer((0,), costs + PROCESS_COST * curves.any(axis=1))]
-        curves, costs = _priors(np.outer(_SPREAD_AMPLITUDES, spreads))
-        self.spread_priors, self._spread = Priors.of(curves), Offer((0,), costs + SPREAD_COST)
+
+class _OneCause(DesignMatrix):
+    """One block for the mean, and one for the spread."""
+
+    def __init__(self, mean: _Block, spread: _Block) -> None:
+        self.matrix = np.vstack([mean.features, np.zeros(mean.features.shape[1])])
+        self.priors, self.offers = mean.priors, [Offer((0,), mean.costs)]
+        self.spread_priors, self._spread = spread.priors, spread
 
     def spread_offers(self) -> tuple[Floats, list[Offer]]:
-        return np.vstack([self._swells, self.matrix[-1]]), [self._spread]
+        return np.vstack([self._spread.features, self.matrix[-1]]), [
+            Offer((0,), self._spread.costs)
+        ]
 
     def extend(self, gradient: Floats, prices: Mapping[int, float]) -> bool:
         return False
 
 
-def _priors(variances: Floats) -> tuple[Floats, Floats]:
-    """The variances, without those too small to matter, and the cost of each prior."""
-    variances = variances * (variances > 0.01)
-    return variances, 0.5 * np.log1p(variances).sum(axis=1)
+def _process(features: Floats, lines: list[Floats], amplitudes: Floats, cost: float) -> _Block:
+    """Free ``lines``, and beside them the process of the ``features`` at each of the amplitudes."""
+    ordered, sizes = ordered_features(features, lines)
+    variances = np.outer(amplitudes, sizes)
+    variances *= variances > 0.01
+    priors = Priors.of(np.hstack([np.full((len(amplitudes), len(lines)), FREE), variances]))
+    costs = cost + 0.5 * np.log1p(variances).sum(axis=1)
+    return _Block(np.vstack([*map(standardize, lines), ordered]), priors, costs)
+
+
+def _models(cause: Variable, effect: Variable) -> Iterator[tuple["_Scale", _OneCause]]:
+    """A straight line with a constant spread, and then curves on each scale of the effect."""
+    values, scales = cause.density.sample, list(_scales(effect))
+    line = _Block(standardize(values)[None], Priors.of(np.array([[FREE]])), np.zeros(1))
+    yield scales[0], _OneCause(line, line._replace(costs=np.array([np.inf])))
+    warped = standardize(cause.density.warp(values))
+    bends = matern_features(warped, spaced_points(np.sort(warped), 24), LENGTH_SCALE, rough=False)
+    swells = matern_features(warped, spaced_points(np.sort(warped), 14), LENGTH_SCALE, rough=True)
+    spread = _process(swells, [], _SPREAD_AMPLITUDES, SPREAD_COST)
+    for scale in scales:
+        mean = _process(bends, [warped if scale.warped else values], _MEAN_AMPLITUDES, PROCESS_COST)
+        yield scale, _OneCause(mean, spread)
 
 
 def _gain(cause: Variable, effect: Variable) -> float:
-    """The nats of marginal likelihood that knowing the cause saves the effect."""
-    values, best = cause.law.sample, np.inf
-    warped = standardize(cause.warp(values))
-    for scale in _scales(effect):
-        design, spread = _Processes(warped, warped if scale.warped else values), scale.target.std()
-        model = LocationScale(scale.target / spread, design, {0: 0.0}, 1.0)
+    """The log marginal likelihood that knowing the cause adds to the effect."""
+    best = np.inf
+    for scale, design in _models(cause, effect):
+        unit = scale.target.std()
+        model = LocationScale(scale.target / unit, design, {0: 0.0}, 1.0)
         plain, refined = model.plain, model.refined()
         for fit in [plain] if refined is plain else [plain, refined]:
-            law = fit_densities(fit.residual)[1]
-            scales = fit.nll - noise_nll(fit.residual) + len(values) * np.log(spread)
-            best = min(best, scale.nll + scales + fit.cost + law.nll + law.cost)
+            noise = Density(fit.residual)
+            jacobian = fit.nll - noise_nll(fit.residual) + len(fit.residual) * np.log(unit)
+            best = min(best, scale.nll + jacobian + fit.cost + noise.nll + noise.cost)
     return effect.alone - best
 
 
@@ -119,12 +135,12 @@ class _Scale(NamedTuple):
 
 
 def _scales(effect: Variable) -> Iterator[_Scale]:
-    law = effect.law
+    law = effect.density
     yield _Scale(False, law.sample, 0.0)
-    if effect.warp.cost:
-        warped = effect.warp(law.sample)
-        jacobian = np.log(effect.warp.stretch(law.sample) * warped.std()).sum()
-        yield _Scale(True, standardize(warped), jacobian + effect.warp.cost)
+    if law.warp.cost:
+        warped = law.warp(law.sample)
+        jacobian = np.log(law.warp.stretch(law.sample) * warped.std()).sum()
+        yield _Scale(True, standardize(warped), jacobian + law.warp.cost)
     scores = law.normal_scores()
     jacobian = law.nll - 0.5 * (scores @ scores + len(scores) * np.log(2 * np.pi))
     nll = jacobian + law.cost + NORMAL_SCORES_COST

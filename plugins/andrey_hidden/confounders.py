@@ -78,7 +78,6 @@ def explain(
         offered = seeds(Seeds(columns, groups.parents, groups.family))
         more = SPARSE_PATIENCE * (seeds is Seeds.widened)
         close += _accept_best(groups, _grown(groups, offered, patience + more))
-    groups.relate()
     close += [confounder.effects for confounder in groups.confounders]
     items = frozenset().union(*traits.groups)
 

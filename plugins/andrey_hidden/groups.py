@@ -1,12 +1,12 @@
 """A found graph, in which groups of columns are tried as the effects of one hidden cause."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from andrey_core.numerics import Floats
 from andrey_hidden.measured import Measured
-from andrey_hidden.one_factor import Confounder, fit_confounder, load
+from andrey_hidden.one_factor import Confounder, load
 from andrey_hidden.regression import LeastSquares
 from andrey_hidden.seeds import Group
 from andrey_hidden.trials import HOPE, HOPE_SHARE, TOLL, TOLL_SHARE, Trial
@@ -31,7 +31,7 @@ class Groups:
     def family(self, column: int) -> LeastSquares:
         """The column, less its accepted hidden causes, on its present parents."""
         if column not in self._families:
-            self._families[column] = self._family_beside(column, self.confounders)
+            self._families[column] = self._least_squares(column)
         return self._families[column]
 
     def trial(self, group: Group) -> Trial:
@@ -58,38 +58,6 @@ class Groups:
     def accept(self, confounder: Confounder) -> None:
         """Takes the hidden cause's share out of its members, and the edges that it explains."""
         self.confounders.append(confounder)
-        self._prune(confounder)
-
-    def relate(self) -> None:
-        """Lets each hidden cause follow the others and its own past, in place of edges from them.
-
-        Otherwise two related hidden causes leave edges from one's members to the other's, and one
-        with a memory leaves delayed edges among its members.
-        """
-        for index, confounder in enumerate(self.confounders):
-            others = self.confounders[:index] + self.confounders[index + 1 :]
-            apart = [each for each in others if not each.effects & confounder.effects]
-            members = confounder.effects.union(*(each.effects for each in apart))
-            past = self.columns.problem.past & set().union(
-                *(self.parents[at] for at in confounder.effects)
-            )
-            suspects = (members | past) - confounder.effects
-            loose = [self.parents[at] - self.family(at).fixed for at in confounder.effects]
-            if sum(len(suspects & each) for each in loose) < 2:
-                continue
-            beliefs = [each.loadings.belief(each.evidence()).means[0] for each in apart]
-            families = [
-                self._family_beside(each.family.effect, others).within(
-                    confounder.effects | suspects
-                )
-                for each in confounder.members
-            ]
-            tolls = dict.fromkeys(suspects | confounder.effects, TOLL)
-            context = np.array([*beliefs, *self.columns.targets[sorted(past)]])
-            self.confounders[index] = fit_confounder(confounder.loadings, families, tolls, context)
-            self._prune(self.confounders[index])
-
-    def _prune(self, confounder: Confounder) -> None:
         for family, fit, *_ in confounder.members:
             self.parents[family.effect] = fit.parents
             self._families.pop(family.effect, None)
@@ -97,10 +65,10 @@ class Groups:
             group: trial for group, trial in self._trials.items() if not group & confounder.effects
         }
 
-    def _family_beside(self, column: int, confounders: Iterable[Confounder]) -> LeastSquares:
+    def _least_squares(self, column: int) -> LeastSquares:
         shares: list[Floats] = [
             fit.rest - fit.left
-            for confounder in confounders
+            for confounder in self.confounders
             for family, fit, *_ in confounder.members
             if family.effect == column
         ]

@@ -17,9 +17,9 @@ from andrey_hidden.seeds import Group
 LEAST_UNIQUE = 0.08
 # The fewest columns whose correlations can refute one factor. Beside such a trait, three will do.
 LEAST_ITEMS = 4
-# Shares of what the factors alone tell of an item: what must be left beside its strays; what those
-# may add; and what columns alone may gain. Set on one real questionnaire and on dense graphs.
-OWN_SHARE, STRAY_SHARE, SLACK_SHARE = 0.1, 0.15, 0.02
+# Shares of what the factors alone tell of an item: what must be left beside its strays, and what
+# those may add. Set on one real questionnaire and on dense graphs.
+OWN_SHARE, STRAY_SHARE = 0.1, 0.15
 # The columns most like an item that compete with its trait.
 RIVALS = 6
 
@@ -149,5 +149,5 @@ class Pool:
         told, score = bare - alone, family.score(beside) + 0.5 * np.log(family.rows)
         suffices = alone - score < STRAY_SHARE * told
         adds = family.score(family.regress(beside.parents)) - score > OWN_SHARE * told + EDGE_PRICE
-        saves = family.score(without) - score > -SLACK_SHARE * told
+        saves = family.score(without) > score
         return Item(suffices or adds, suffices and saves, beside.parents)

@@ -25,9 +25,6 @@ LEAST_LEAD = 8.0
 TREE_LEAD = 50.0
 # A loading with this share of the variance outside its line is not worth trying as straight.
 WINDING = 0.15
-# A normal cause explains at most this share of a yes-or-no effect along a line. A hidden cause
-# that explains more is that column in disguise.
-MOST_OF_YES_OR_NO = 2 / np.pi
 # A member with this share may be the cause itself, measured with a little error. Along curves,
 # or in a pair, nothing tells the two apart. Set on simulated gene networks, whose hubs are so.
 NEAR_COPY_SHARE = 0.94
@@ -99,13 +96,12 @@ class Trial:
     @cached_property
     def misfits(self) -> list[int]:
         """The members that cannot be claimed: too weak, or yes-or-no and more likely a cause."""
+        if self._trusted:
+            return []
+        weak = {each for each, share in self._strengths.items() if share < SALIENT**2}
+        # Among finer columns, it is often sex or a treatment.
         two = {each for each in self.group if self._columns.levels(each) == 2}
-        misfits = {each for each in two if self._strengths[each] > MOST_OF_YES_OR_NO}
-        if not self._trusted:
-            misfits.update(each for each, share in self._strengths.items() if share < SALIENT**2)
-            # Among finer columns, it is often sex or a treatment.
-            misfits.update(two if 2 * len(two) < len(self.group) else ())
-        return sorted(misfits)
+        return sorted(weak.union(two if 2 * len(two) < len(self.group) else ()))
 
     @property
     def hopeful(self) -> bool:
@@ -131,7 +127,7 @@ class Trial:
             return -np.inf
         gain = self.gain
         fine = [each for each in self.confounder.members if columns.has_density(each.family.effect)]
-        if len(group) <= 3 and not (self._trusted and all(map(self._is_plain, group))):
+        if len(group) <= 3 and not (self._trusted and all(map(self._is_complete, group))):
             fine = []
         if len(fine) > 2:
             part = self.confounder._replace(members=fine, prior=0.0)
@@ -141,12 +137,9 @@ class Trial:
             gain = shaped_gain(columns, fine, group)
         return gain - TOLL * len(self.inside)
 
-    def _is_plain(self, column: int) -> bool:
+    def _is_complete(self, column: int) -> bool:
         """Otherwise an arrow can misfit for reasons that a few columns cannot tell from a cause."""
-        return (
-            not self._columns.is_heavy_tailed(column)
-            and self._columns.observed[column].mean() > WHOLE
-        )
+        return self._columns.observed[column].mean() > WHOLE
 
     @property
     def bar(self) -> float:

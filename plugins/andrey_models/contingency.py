@@ -16,8 +16,6 @@ from andrey_core.numerics import Ints
 MOST_COUNTED_LEVELS = 12
 # Imagined rows for each level: from laws that are nearly certain to laws that hardly differ.
 STRENGTHS = np.array([0.03, 0.1, 0.3, 1, 4, 16, 64])[:, None]
-# In nats a level, to centre the prior on the effect's own shares; chosen on the discrete networks.
-CENTRING_COST = 1.5
 # With this few candidates, they are also tried two at a time: some act only together.
 MOST_PAIRED = 8
 
@@ -27,11 +25,7 @@ class ContingencyTables:
 
     def __init__(self, codes: Mapping[int, Ints], effect: int) -> None:
         self.codes, self.effect = codes, codes[effect]
-        shares = np.bincount(self.effect) / len(self.effect)
-        self.levels = len(shares)
-        self._priors = np.vstack([STRENGTHS + 0 * shares, STRENGTHS * self.levels * shares + 1e-12])
-        self._totals = self._priors.sum(axis=1, keepdims=True)
-        self._costs = np.repeat([0, CENTRING_COST * (self.levels - 1)], len(STRENGTHS))
+        self.levels = int(self.effect.max()) + 1
         self._known: dict[frozenset[int], float] = {}
 
     def nll(self, parents: frozenset[int]) -> float:
@@ -47,11 +41,10 @@ class ContingencyTables:
             if size > 4 * len(cells):
                 return np.inf
         counts = np.bincount(cells, minlength=size).reshape(-1, self.levels)
-        totals, filled = counts.sum(axis=1), counts.nonzero()
-        totals, priors = totals[totals > 0], self._priors[:, filled[1]]
-        nll = (gammaln(totals + self._totals) - gammaln(self._totals)).sum(axis=1)
-        nll -= (gammaln(counts[filled] + priors) - gammaln(priors)).sum(axis=1)
-        return float((nll + self._costs).min())
+        totals, whole = counts.sum(axis=1), self.levels * STRENGTHS
+        nll = (gammaln(totals[totals > 0] + whole) - gammaln(whole)).sum(axis=1)
+        nll -= (gammaln(counts[counts > 0] + STRENGTHS) - gammaln(STRENGTHS)).sum(axis=1)
+        return float(nll.min())
 
     def best(self, prices: Mapping[int, float]) -> tuple[float, frozenset[int]]:
         """The best parents among those with a price, after their score less that of having none."""

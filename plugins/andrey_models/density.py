@@ -4,12 +4,12 @@ import attrs
 import numpy as np
 from scipy.special import ndtri
 
-from andrey_core.numerics import Bools, Floats
+from andrey_core.numerics import Floats
 from andrey_models.gaussian_process import matern_features, spaced_points
 from andrey_models.warps import Arcsinh
 
 # Prior odds, in nats against a plain law; set by hand on simulated pairs.
-JOHNSON_COST, WALL_COST = 3.0, 4.0
+JOHNSON_COST = 3.0
 # Cells of the density: about four to each knot of its correction.
 CELLS = 160
 _PLACES = np.arange(CELLS, dtype=float)
@@ -33,8 +33,8 @@ def _quantiles(ordered: Floats, shares: Floats) -> Floats:
     return np.interp(shares * (len(ordered) - 1), np.arange(len(ordered)), ordered)
 
 
-def _warps(ordered: Floats) -> list[PricedWarp]:
-    """The warp with the largest Gaussian likelihood and, if that is another, the identity."""
+def _best_warp(ordered: Floats) -> PricedWarp:
+    """The warp with the largest Gaussian likelihood, which may be the identity."""
     rows = len(ordered)
     # A summary of the sample, dense in the tails.
     lower = np.unique((rows - 1) * (1 - np.cos(np.linspace(0, np.pi / 2, 50))) // 2).astype(int)
@@ -47,8 +47,8 @@ def _warps(ordered: Floats) -> list[PricedWarp]:
     variances = (warped - (warped @ shares)[:, None]) ** 2 @ shares
     costs = JOHNSON_COST * (_WIDTHS[-1] > _WIDTHS)
     nll = 0.5 * (np.log(variances) + np.log1p(scaled**2) @ shares) + np.log(widths)
-    chosen = sorted({int((rows * nll + costs).argmin()), len(costs) - 1})
-    return [PricedWarp(centres[each], widths[each], costs[each]) for each in chosen]
+    best = int((rows * nll + costs).argmin())
+    return PricedWarp(centres[best], widths[best], costs[best])
 
 
 def _smoothed(basis: Floats, response: Floats, precisions: Floats) -> tuple[Floats, float]:
@@ -78,13 +78,13 @@ class Density:
     The log-density is fitted as a Poisson regression of counts on a grid (Lindsey's method).
     """
 
-    def __init__(self, sample: Floats, ordered: Floats, warp: PricedWarp, walls: Bools) -> None:
-        """``walls`` says, for each end of the sample, whether the law stops dead there."""
-        self.sample, self.warp = sample, warp
+    def __init__(self, sample: Floats) -> None:
+        ordered = np.sort(sample)
+        self.sample, self.warp = sample, _best_warp(ordered)
         ranks = np.linspace(0, 1, 17)
         marks = self.warp(_quantiles(ordered, ranks))
-        low, high = np.where(walls, 1e-9, 0.15) * (marks[-1] - marks[0])
-        marks = np.concatenate([[marks[0] - low], marks, [marks[-1] + high]])
+        tail = 0.15 * (marks[-1] - marks[0])
+        marks = np.concatenate([[marks[0] - tail], marks, [marks[-1] + tail]])
         self._grid = spaced_points(marks, CELLS, np.pad(ranks, 1, "edge"))
         warped = self.warp(sample)
         self._places = np.interp(warped, self._grid, _PLACES)
@@ -106,22 +106,8 @@ class Density:
         log_masses = log_means - np.log(np.exp(log_means).sum())
         self._masses, log_density = np.exp(log_masses), log_masses - log_widths
         self.nll = float(np.log(self.warp.stretch(sample)).sum() - counts @ log_density)
-        self.cost = cost + warp.cost + WALL_COST * walls.sum()
+        self.cost = cost + self.warp.cost
 
     def normal_scores(self) -> Floats:
         below = np.interp(self._places, _PLACES, self._masses.cumsum() - self._masses / 2)
         return ndtri(below.clip(1e-9, 1 - 1e-9))
-
-
-def fit_densities(sample: Floats) -> tuple[Density, Density]:
-    """The best law with two tails, and the best of all, which may have a wall in place of one."""
-    ordered = np.sort(sample)
-    warps = _warps(ordered)
-    laws = [Density(sample, ordered, warps[0], np.zeros(2, bool))]
-    # In a tail the outermost rows spread much wider than the next ones; at a wall they do not.
-    count = round(len(sample) ** 0.5 / 2)
-    ends = np.array([ordered, ordered[::-1]])[:, [0, count, 2 * count]]
-    outer, inner = np.abs(np.diff(ends)).T
-    if (walls := outer < 2 * inner).any():
-        laws += [Density(sample, ordered, warp, walls) for warp in warps]
-    return laws[0], min(laws, key=lambda law: law.nll + law.cost)

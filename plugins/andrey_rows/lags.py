@@ -21,8 +21,7 @@ MOST_TERMS = 12
 FEATURES = 4
 # Up to this many columns, their pairs are fewer than the other candidates.
 MOST_MULTIPLIED = 2 * FEATURES * HORIZON
-# Of what is left of a column. In a long series, smaller gains are those of a curve fitted roughly.
-LEAST_SHARE = 0.005
+# Of what is left of a column.
 LEAST_PRODUCT = 0.05
 
 
@@ -77,7 +76,7 @@ def find_reach(
     free = len(rows) - groups.max() - basis.shape[1]
     # Half of BIC's price for the slope, and the price of picking it from all the candidates.
     price = np.log(max(free, 2)) / 4 + np.log(past.shape[1] * columns)
-    least = max(LEAST_SHARE, -np.expm1(-2 * price / max(free, 1)))
+    least = -np.expm1(-2 * price / max(free, 1))
     across, own = np.ones((2, columns), int)
     for column, picked in enumerate(_shortlists(past, present, least)):
         for term, share in _shares(past, present[:, column], picked, least).items():

@@ -159,7 +159,7 @@ def test_unordered_codes_become_a_category(codes):
         assert found.table.columns[-1].kind == "category" and "'region'" in found.notes[0]
 
 
-def test_a_trait_of_repeated_patients_stays_a_number():
+def test_an_invariant_of_repeated_patients_stays_a_number():
     patient = np.repeat(np.arange(100), 6)
     frame = readings() + readings(seed=1, rows=100).to_numpy()[patient]
     frame = frame.assign(patient=patient, age=draws().integers(20, 60, 100)[patient])
@@ -274,3 +274,26 @@ def test_a_rating_scale_in_words_gets_its_order(words):
     assert table.columns[-2].ordered and table.columns[-2].levels == words
     assert_array_equal(table.values[:, -2], np.where(np.arange(ROWS) == 7, np.nan, steps))
     assert not table.columns[-1].ordered
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda t: np.where(t.sex == "m", 1, 0),
+        lambda t: np.where(t.sex == "m", "he", "she"),
+        lambda t: t.one + t.two,
+        lambda t: 6 - t.one,
+    ],
+)
+def test_an_exact_function_of_few_valued_columns_is_set_aside(make):
+    ratings = pd.DataFrame(draws().integers(1, 5, (ROWS, 2)), columns=["one", "two"])
+    frame = readings(2).join(ratings).assign(sex=draws(1).choice(["f", "m"], ROWS))
+    assert list(aside(frame.assign(worked_out=make))) == ["worked_out"]
+
+
+@pytest.mark.parametrize(("name", "kind"), [("region", "category"), ("years", "number")])
+def test_where_only_some_values_stand_out_a_name_like_a_codes_decides(name, kind):
+    codes = draws().integers(1, 21, ROWS)
+    frame = readings(2).assign(**{name: codes})
+    frame["v0"] += 25 * np.isin(codes, [4, 13])
+    assert prepared(frame).table.columns[-1].kind == kind

@@ -5,14 +5,15 @@ from collections import Counter
 import numpy as np
 import pytest
 from andrey_models.algebra import centred_gram
-from andrey_models.contingency import CENTRING_COST, STRENGTHS, ContingencyTables
+from andrey_models.contingency import STRENGTHS, ContingencyTables
 from andrey_models.design_matrix import MOST_EXTRA_OFFERS, DesignMatrix, predict
 from andrey_models.entropy import noise_nll
+from andrey_models.location_scale import LocationScale
 from andrey_models.marginals import find_point_masses, spread_ties
 from andrey_models.ordinal import fit_levels
 from andrey_models.sample import Sample
 from andrey_models.selection import select
-from andrey_models.warps import Arcsinh, Logit
+from andrey_models.warps import Arcsinh, Logit, NormalScores
 from andrey_search.rivals import CLOSE
 from scipy import signal, stats
 from statsmodels.miscmodels.ordinal_model import OrderedModel
@@ -72,7 +73,7 @@ def test_linear_gaussian_pairs_score_alike_both_ways():
 
 
 @pytest.mark.parametrize("law", [stats.norm, stats.uniform, stats.expon, stats.laplace, stats.t(3)])
-def test_noise_nats_is_n_times_the_entropy(law):
+def test_noise_nll_is_n_times_the_entropy(law):
     draws = law.rvs(size=20_000, random_state=0)
     assert noise_nll(draws) / len(draws) == pytest.approx(-law.logpdf(draws).mean(), abs=0.01)
 
@@ -116,15 +117,14 @@ def test_a_contingency_table_scores_as_a_polya_urn_and_finds_causes_that_act_onl
         return nll
 
     def best(parents):
-        centres = [(np.ones(2), 0), (2 * np.bincount(effect) / 200, CENTRING_COST)]
-        return min(urn(parents, size * at) + cost for size in STRENGTHS for at, cost in centres)
+        return min(urn(parents, size * np.ones(2)) for size in STRENGTHS)
 
     change, parents = ContingencyTables(causes | {3: effect}, 3).best(dict.fromkeys(causes, 3.0))
     assert parents == {0, 2}
     assert change == pytest.approx(best([0, 2]) + 6 - best([]), abs=1e-4)
 
 
-def test_rounding_is_undone_and_only_a_heap_is_a_heap():
+def test_rounding_is_undone_and_only_a_point_mass_is_one():
     rng = np.random.default_rng(4)
     rounded = rng.normal(0, 5, ROWS).round()
     spread = spread_ties(rounded, rng)
@@ -150,3 +150,29 @@ def test_dependent_rows_cannot_ask_for_terms_without_end():
     series = signal.lfilter([1], [1, -0.95], steps)
     (part,) = sample_of(*series).fit(15, dict.fromkeys(range(15), 2.0)).parts
     assert len(part.fit.centre.offers) == 15 + MOST_EXTRA_OFFERS
+
+
+@pytest.mark.parametrize("levels", [3, 6])
+def test_a_short_rating_scale_has_levels_and_no_density(levels):
+    responses = sample_of(np.random.default_rng(0).integers(levels, size=ROWS)).columns[0].responses
+    assert responses and not any(part.scales for response in responses for part in response)
+
+
+def test_a_cause_of_the_spread_alone_pays_more_than_its_curve():
+    cause, noise = np.random.default_rng(0).normal(size=(2, ROWS))
+    design = DesignMatrix({0: sample_of(cause).columns[0].features}, ROWS)
+    model = LocationScale(noise * np.exp(0.3 * cause), design, {0: 0.0}, 1.0)
+    fit = model.refined()
+    assert fit.parents == {0} and not len(fit.centre.features)
+    assert fit.cost > model.mean.cost + model.spread.cost + 0.5
+
+
+@pytest.mark.parametrize(
+    ("record", "warp"),
+    [(lambda z: np.sinh(2.5 * z), Arcsinh), (lambda z: z + 4 * np.tanh(3 * z), NormalScores)],
+    ids=["heavy tails", "two modes"],
+)
+def test_an_effect_with_an_odd_law_is_fitted_on_the_scale_where_it_is_plain(record, warp):
+    cause, noise = np.random.default_rng(0).normal(size=(2, ROWS)) / 2**0.5
+    fit = sample_of(cause, record(cause + noise)).fit(1, {0: 3.0})
+    assert isinstance(fit.parts[0].warp, warp)

@@ -94,7 +94,7 @@ def test_columns_that_repeat_together_tell_the_units(digits):
     assert taken(data[[0, 1, 2]]) == (False, False)  # mere copies
 
 
-def test_a_formula_of_a_count_is_no_trait():
+def test_a_formula_of_a_count_is_no_invariant():
     data = plain(0, 1000)
     assert taken(data.assign(born=2024 - data.age, square=(data.age - 40) ** 2)) == (False, False)
 
@@ -113,3 +113,16 @@ def test_memory_raises_no_false_alarm_in_groups_of_any_size(size):
 def test_tiny_empty_and_constant_columns(rows):
     data = plain(0, rows).assign(empty=np.nan, flat=1)
     assert taken(data) == taken(data[["empty", "flat"]]) == (False, False)
+
+
+@pytest.mark.parametrize(
+    "memories",
+    [[0.81, 0.81], [0.62] * 3 + [0] * 5, [0.97] * 2 + [0] * 5],
+    ids=["both of two", "three strongly", "two that wander"],
+)
+def test_a_few_columns_that_remember_would_link_each_other_and_make_a_series(memories):
+    for seed in SEEDS:
+        values = np.random.default_rng(seed).normal(size=(800, len(memories)))
+        for step in range(1, 800):
+            values[step] += memories * values[step - 1]
+        assert taken(values) == (True, False)

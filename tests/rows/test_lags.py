@@ -21,7 +21,7 @@ def test_selection_for_all_columns_at_once_is_that_of_plain_least_squares(seed):
             assert picked[count] == min(left, key=left.get)
 
 
-def test_noise_with_a_memory_seldom_gets_a_drift_a_shift_or_a_swing():
+def test_noise_with_a_memory_seldom_gets_a_drift_a_shift_or_a_season():
     line, alarms = count_steps(np.arange(400.0)), 0
     for seed in range(40):
         values = np.random.default_rng(seed).normal(size=(400, 4))

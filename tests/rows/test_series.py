@@ -27,7 +27,7 @@ def test_a_loop_through_time_is_found_with_nothing_said(seed):
     assert "as a series in their order" in result.notes[0] and "time=False" in result.notes[0]
 
 
-def test_stamps_in_any_order_with_gaps_a_drift_and_a_daily_swing():
+def test_stamps_in_any_order_with_gaps_a_drift_and_a_daily_season():
     data = with_course(series(0, 700)).assign(when=pd.date_range("2024", periods=700, freq="h"))
     data = data.sample(frac=0.95, random_state=0)
     result = discover(data, time="when")
@@ -37,7 +37,7 @@ def test_stamps_in_any_order_with_gaps_a_drift_and_a_daily_swing():
     assert not any(each["doubts"] for each in result.diagnose().diagnostics.columns)
 
 
-def test_a_swing_shows_without_stamps_and_a_column_that_tells_the_time_stays_out():
+def test_a_season_shows_without_stamps_and_a_column_that_tells_the_time_stays_out():
     result = discover(with_course(series(1), 7.3).assign(weekday=np.arange(500) % 7))
     assert found(result) == LINKS
     assert result.design.periods[0] == pytest.approx(7.3, abs=0.02)
@@ -133,7 +133,7 @@ def test_repeated_stamps_and_too_few_steps_are_refused():
         discover(series(0, 20), time=True)
 
 
-def test_traits_count_once_a_unit_and_act_on_what_varies():
+def test_invariants_count_once_a_unit_and_act_on_what_varies():
     rng, data = np.random.default_rng(0), visits(0, 150)
     height, noise, luck = rng.uniform(-1.7, 1.7, (3, 150))[:, data.person - 101]
     data = data.assign(height=height, weight=height + 0.5 * noise, luck=luck)
@@ -160,7 +160,7 @@ def test_a_condition_that_whole_units_are_under():
     assert result.changes.column.tolist() == ["x"] and found(result) == {("x", "y", 0)}
 
 
-def test_the_ringing_of_a_loop_is_no_swing():
+def test_the_ringing_of_a_loop_is_no_season():
     assert [discover(series(seed)).design.periods for seed in range(3)] == [()] * 3
 
 
@@ -171,7 +171,7 @@ def test_newest_first_is_never_read_backwards():
         discover(data[::-1])
 
 
-def test_the_traits_of_a_few_units_are_set_aside():
+def test_the_invariants_of_a_few_units_are_set_aside():
     data = visits(0, 6, 50)
     result = discover(data.assign(size=np.sin(data.person)), unit="person")
     assert "6 units are too few" in result.set_aside["size"]
@@ -199,3 +199,19 @@ def test_a_faint_echo_beside_a_strong_cause_is_dropped_unless_tolerance_is_small
     data = {"x": x, "y": np.roll(x, 1) + 0.07 * np.roll(x, 2) + 0.5 * noise}
     assert found(discover(data, time=True)) == {("x", "y", 1)}
     assert ("x", "y", 2) in found(discover(data, time=True, tolerance=0.001))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_product_is_found_among_many_columns_that_show_nothing_alone(seed):
+    values = np.random.default_rng(seed).normal(size=(600, 12))
+    values[1:, 2] += values[:-1, 0] * values[:-1, 1]
+    values[1:, 2] += 1.5 * values[:-1, 3] * values[:-1, 4] + values[:-1, 5] * values[:-1, 6]
+    result = discover(values, time=True)
+    assert found(result) == {(cause, 2, 1) for cause in (0, 1, 3, 4, 5, 6)}
+
+
+@pytest.mark.parametrize("size", [1e20, -1e300])
+def test_one_absurd_cell_does_not_flatten_its_column(size):
+    data = series(0)
+    data.iloc[77, 1] = size
+    assert {edge[:2] for edge in LINKS} <= {edge[:2] for edge in found(discover(data, time=True))}

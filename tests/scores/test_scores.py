@@ -97,3 +97,17 @@ def test_a_network_of_categories_is_found_from_counts():
     found = searched(problem)
     assert isinstance(found.score, CountScore)
     assert found.arcs == [(0, 2), (1, 2), (2, 3)]
+
+
+def test_the_parents_of_a_column_become_neighbours_however_independent_they_look():
+    a, b, noise = np.random.default_rng(0).normal(size=(3, ROWS))
+    score, parents = (
+        scored(AdditiveScore, problem_of(a, b, a + b + noise)),
+        [NONE, NONE, frozenset([0, 1])],
+    )
+    assert score.widened([frozenset([2]), frozenset([2]), parents[2]], parents)[0] == {1, 2}
+
+
+@pytest.mark.parametrize(("edges", "price"), [(0, np.log(16)), (5, 2), (50, 2)])
+def test_an_edge_is_never_free_however_dense_the_graph(edges, price):
+    assert Prices.expecting(edges, np.zeros((4, 4), bool)).usual == pytest.approx(price)
