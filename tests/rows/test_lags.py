@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from andrey_rows.detrending import read_clock
-from andrey_rows.lags import _shortlists
+from andrey_rows.lags import _shortlists, find_reach
 from andrey_rows.timeline import count_steps
 
 
@@ -29,3 +29,11 @@ def test_noise_with_a_memory_seldom_gets_a_drift_a_shift_or_a_season():
             values[step] += [0, 0.4, 0.6, 0.8] * values[step - 1]
         alarms += bool(read_clock(values, line, 3600.0 * line.steps, values[:, :0]).names)
     assert alarms <= 3
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_two_columns_whose_last_values_act_only_together_are_offered_as_a_product(seed):
+    values, none = np.random.default_rng(seed).normal(size=(600, 6)), np.zeros(6, bool)
+    values[1:, 2] += values[:-1, 0] * values[:-1, 4]
+    reach = find_reach(values, none, none, count_steps(np.arange(600.0)), values[:, :0])
+    assert reach.products == {(0, 4): [2]}

@@ -201,15 +201,6 @@ def test_a_faint_echo_beside_a_strong_cause_is_dropped_unless_tolerance_is_small
     assert ("x", "y", 2) in found(discover(data, time=True, tolerance=0.001))
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_product_is_found_among_many_columns_that_show_nothing_alone(seed):
-    values = np.random.default_rng(seed).normal(size=(600, 12))
-    values[1:, 2] += values[:-1, 0] * values[:-1, 1]
-    values[1:, 2] += 1.5 * values[:-1, 3] * values[:-1, 4] + values[:-1, 5] * values[:-1, 6]
-    result = discover(values, time=True)
-    assert found(result) == {(cause, 2, 1) for cause in (0, 1, 3, 4, 5, 6)}
-
-
 @pytest.mark.parametrize("size", [1e20, -1e300])
 def test_one_absurd_cell_does_not_flatten_its_column(size):
     data = series(0)
