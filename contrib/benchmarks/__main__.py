@@ -24,9 +24,7 @@ NAMES = sorted(
     "--seed", type=click.IntRange(0), default=0, help="The first seed of the simulations."
 )
 @click.option("--quick", is_flag=True, help="Tiny sizes, to see that everything runs.")
-@click.option(
-    "--only", multiple=True, default=[""], help="In ablation, the switches that start so."
-)
+@click.option("--only", multiple=True, default=["*"], help="In ablation, a pattern of switches.")
 def main(
     names: tuple[str, ...], data: Path | None, seed: int, quick: bool, only: tuple[str, ...]
 ) -> None:

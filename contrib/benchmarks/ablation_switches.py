@@ -120,6 +120,7 @@ RULES: dict[str, dict[str, Any]] = {
         "regression.LeastSquares.interacts": never,
         "regression.LeastSquares.within": first,
         "items.LEAST_UNIQUE": 0,
+        "measured.HEAVY_TAILS": inf,
         "scales.RELIABLE": 0,
         "seeds.LARGEST_KNOT": 0,
         "seeds.Seeds._only_cancels": never,
@@ -130,7 +131,7 @@ RULES: dict[str, dict[str, Any]] = {
         "trials.STRAIGHT_TOLL_SHARE": 0,
         "trials.TOLL_SHARE": 0,
         "trials.TREE_LEAD": 0,
-        "trials.Trial._is_complete": lambda trial, column: True,
+        "trials.Trial._is_plain": lambda trial, column: True,
         "trials.WINDING": inf,
     },
     "direction": {

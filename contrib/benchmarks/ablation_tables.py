@@ -91,7 +91,14 @@ def simulated(seed: int) -> Iterator[Case]:
         return simulate(family, rows=rows, columns=columns, seed=int(rng.integers(2**31)), **more)
 
     rng = np.random.default_rng(seed)
-    for family in ("mixed", "linear", "linear-gaussian", "products", "location-scale"):
+    for family in (
+        "mixed",
+        "linear",
+        "linear-gaussian",
+        "products",
+        "location-scale",
+        "log-normal",
+    ):
         yield _case(made(family, 8))
         yield _case(made(family, 8, 150, edges=14))
     yield _case(made("mixed", 10, text=0.4))

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from fnmatch import fnmatch
 from importlib.util import find_spec
 from typing import Any
 
@@ -84,7 +85,7 @@ def _changes(case: ablation_tables.Case, chosen: list[Switch]) -> np.ndarray:
 
 
 def run(settings: Settings) -> Iterator[Markdown]:
-    chosen = [each for each in switches() if each.name.startswith(settings.only)]
+    chosen = [each for each in switches() if any(fnmatch(each.name, at) for at in settings.only)]
     cases = [case for seed in settings.seeds(2) for case in ablation_tables.simulated(seed)]
     if settings.quick:
         cases = cases[-1:]

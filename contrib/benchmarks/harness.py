@@ -21,7 +21,7 @@ class Settings(NamedTuple):
     data: Path | None
     seed: int
     quick: bool
-    only: tuple[str, ...] = ("",)
+    only: tuple[str, ...] = ("*",)
 
     def size(self, full: T, quick: T) -> T:
         return quick if self.quick else full

@@ -127,7 +127,7 @@ class Trial:
             return -np.inf
         gain = self.gain
         fine = [each for each in self.confounder.members if columns.has_density(each.family.effect)]
-        if len(group) <= 3 and not (self._trusted and all(map(self._is_complete, group))):
+        if len(group) <= 3 and not (self._trusted and all(map(self._is_plain, group))):
             fine = []
         if len(fine) > 2:
             part = self.confounder._replace(members=fine, prior=0.0)
@@ -137,9 +137,10 @@ class Trial:
             gain = shaped_gain(columns, fine, group)
         return gain - TOLL * len(self.inside)
 
-    def _is_complete(self, column: int) -> bool:
+    def _is_plain(self, column: int) -> bool:
         """Otherwise an arrow can misfit for reasons that a few columns cannot tell from a cause."""
-        return self._columns.observed[column].mean() > WHOLE
+        columns = self._columns
+        return not columns.is_heavy_tailed(column) and columns.observed[column].mean() > WHOLE
 
     @property
     def bar(self) -> float:

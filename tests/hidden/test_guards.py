@@ -37,6 +37,9 @@ CASES = {
     "so may a near copy of a curved cause": lambda: blurred_hub(18),
     "a pair needs ample rows": lambda: simulated(2, rows=250, columns=6, edges=9),
     "a tree of edges is hard to beat": lambda: simulated(11, rows=250, columns=6, edges=9),
+    "heavy tails are no hidden cause": lambda: simulated(
+        0, "log-normal", rows=600, columns=6, edges=7
+    ),
     "a curve needs rows": lambda: simulated(9, "linear", rows=40, columns=6, edges=12),
     "empty cells make an arrow misfit": lambda: simulated(
         7, rows=600, columns=5, edges=7, empty=0.2
