@@ -75,9 +75,12 @@ def test_a_step_of_the_default_cleaner_is_switched_off():
 def test_they_reach_the_method_that_stability_repeats(asked):
     saved = printed(f"discover plant.csv {OPTIONS} {asked} -o graph.json")
     assert chosen(saved["config"]["estimator"]["estimator"]) == CHOICES
-    again = printed("run graph.json --score additive --set estimator.search.thorough=false")
+    again = printed("run graph.json --score location_scale --set estimator.search.thorough=false")
     inner = again["config"]["estimator"]["estimator"]
-    assert (chosen(inner), inner["search"]["thorough"]) == (CHOICES | {"score": "additive"}, False)
+    assert (chosen(inner), inner["search"]["thorough"]) == (
+        CHOICES | {"score": "location_scale"},
+        False,
+    )
 
 
 def test_they_reach_the_graph_behind_an_effect():
@@ -101,7 +104,7 @@ def test_a_pipeline_names_a_part(use):
         ("effect plant.csv a b -m order_and_prune --row-model none", "has no row_model to choose"),
         ("discover plant.csv --score gausian", "Did you mean 'gaussian'?"),
         ("discover plant.csv --search none", "no search named 'none'"),
-        ("discover plant.csv --score gaussian --set score=additive", "Give the score once"),
+        ("discover plant.csv --score gaussian --set score=location_scale", "Give the score once"),
         ("run several.toml --score gaussian", "--set estimators.NAME.score="),
         ("discover plant.csv --row-model none --time true", "cannot use time"),
     ],
